@@ -1,0 +1,66 @@
+// Converts real repositories to JSON and back, and has the engine judge all three forms. See docs/testing.md.
+import assert from "node:assert/strict";
+import { cpSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { parseArgs } from "node:util";
+import { convertPaths } from "../src/index.ts";
+import { assertNoErrors, converted } from "../test/support/convert.ts";
+import { observe, run, unformatted } from "../test/support/engine.ts";
+import { contents, copyOf, directory } from "../test/support/files.ts";
+
+const { values, positionals: repositories } = parseArgs({
+  allowPositionals: true,
+  options: { validate: { type: "string", default: "0" }, vpc: { type: "string" } },
+});
+
+/** Whether a module validates, or `undefined` if it needs something that the filesystem mirror lacks. */
+async function validates(module: string): Promise<boolean | undefined> {
+  if (!(await run("terraform", module, ["init", "-backend=false"])).ok) return undefined;
+  return (await run("terraform", module, ["validate"])).ok;
+}
+
+/** The directories of a tree that call no module from outside it, at any depth. */
+function selfContained(root: string): string[] {
+  const sources = new Map<string, string[]>();
+  for (const [name, text] of Object.entries(contents(root)).filter(([path]) => path.endsWith(".tf"))) {
+    const calls = [...text.matchAll(/^module .*\n(?:.*\n)*?\s*source\s*=\s*"(.*)"/gm)].map(
+      (match) => match[1] as string,
+    );
+    sources.set(dirname(name), [...(sources.get(dirname(name)) ?? []), ...calls]);
+  }
+  const isLocal = (module: string): boolean =>
+    (sources.get(module) ?? []).every((source) => source.startsWith(".") && isLocal(join(module, source, ".")));
+  return [...sources.keys()].filter(isLocal);
+}
+
+for (const repository of repositories) {
+  const [json, hcl] = [directory(), directory()];
+  const there = await convertPaths([repository], { to: "json", out: json, ignore: false });
+  const back = await convertPaths([json], { to: "hcl", out: hcl, guess: true, ignore: false });
+  assertNoErrors(there);
+  assertNoErrors(back);
+  assert.equal(await unformatted(hcl), "");
+  const guessed = back.diagnostics.filter(({ code }) => code === "convert/guess");
+  const providers = new Set(guessed.map(({ detail }) => /provider (\S+)/.exec(detail)?.[1]));
+  const files = back.modules.flatMap(({ written }) => written).length;
+  console.log(`${repository}: ${files} files there and back; ${guessed.length} guesses ${[...providers].join(" ")}`);
+
+  const original = copyOf(repository);
+  let valid = 0;
+  for (const module of selfContained(original)) {
+    if (valid >= Number(values.validate)) break;
+    if (!(await validates(join(original, module)))) continue;
+    for (const form of [json, hcl])
+      assert.ok(await validates(join(form, module)), `${module} is invalid once converted`);
+    console.log(`  valid in all three forms (${++valid}): ${module}`);
+  }
+}
+
+if (values.vpc) {
+  const caller = directory({ "main.tf": readFileSync(new URL("vpc-caller.tf", import.meta.url), "utf8") });
+  cpSync(values.vpc, join(caller, "vpc"), { recursive: true });
+  const json = await converted(caller, "json");
+  const expected = await observe(caller);
+  for (const form of [json, await converted(json, "hcl")]) assert.deepEqual(await observe(form), expected);
+  console.log(`The VPC caller plans the same ${expected.resource_changes.length} resources in all three forms.`);
+}

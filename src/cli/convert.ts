@@ -1,0 +1,85 @@
+import type { Syntax } from "../config/index.ts";
+import { hasErrors } from "../diagnostics/index.ts";
+import {
+  type ConvertOptions,
+  convert,
+  convertFile,
+  convertPaths,
+  isDirectory,
+  readStream,
+  usageError,
+} from "../workspace/index.ts";
+import { type ReadFlags, readOptions } from "./flags.ts";
+import { count, EXIT, type ExitCode, printDiagnostics, printResult, showProgress, write } from "./output.ts";
+
+export interface ConvertFlags extends ReadFlags {
+  readonly to: Syntax;
+  readonly out?: string;
+  readonly write?: boolean;
+  readonly force?: boolean;
+  readonly guess?: boolean;
+}
+
+export async function runConvert(paths: readonly string[], flags: ConvertFlags): Promise<ExitCode> {
+  const options: ConvertOptions = { ...readOptions(flags), to: flags.to, guess: flags.guess };
+  if (flags.out !== undefined || flags.write) return convertToFiles(paths, flags, options);
+  const [path = "-"] = paths;
+  if (paths.length > 1 || (path !== "-" && isDirectory(path))) {
+    throw usageError(
+      "Say where the translations go",
+      "Only a single file is printed. Give --out DIR, or --write to replace the sources.",
+    );
+  }
+  const { text, diagnostics } =
+    path === "-"
+      ? convert((await readStream(process.stdin, "<stdin>")).text, {
+          ...options,
+          filename: flags.stdinName ?? "<stdin>",
+        })
+      : convertFile(path, options);
+  printDiagnostics(diagnostics, flags.format);
+  if (text === undefined) return EXIT.failed;
+  printResult(text);
+  return EXIT.done;
+}
+
+async function convertToFiles(
+  paths: readonly string[],
+  flags: ConvertFlags,
+  options: ConvertOptions,
+): Promise<ExitCode> {
+  if (paths.includes("-"))
+    throw usageError("Standard input is converted to standard output", "Leave out --out and --write.");
+  // With a listener, a signal waits until the module at hand is finished.
+  for (const [signal, code] of flags.write
+    ? ([
+        ["SIGINT", 130],
+        ["SIGTERM", 143],
+      ] as const)
+    : [])
+    process.on(signal, () => process.exit(code));
+  let shown = 0;
+  const { modules, diagnostics } = await convertPaths(paths, {
+    ...options,
+    out: flags.out,
+    write: flags.write,
+    force: flags.force,
+    onModule: (result, done, total) => {
+      if (result.diagnostics.length > 0) showProgress("");
+      printDiagnostics(result.diagnostics, flags.format);
+      shown += result.diagnostics.length;
+      showProgress(done < total ? `[${done}/${total}] ${result.directory}` : "");
+    },
+  });
+  printDiagnostics(diagnostics.slice(shown), flags.format);
+  const files = modules.reduce((sum, { written }) => sum + written.length, 0);
+  const failed = modules.filter((each) => hasErrors(each.diagnostics)).length;
+  const warnings = diagnostics.filter(({ severity }) => severity === "warning").length;
+  const summary = [
+    `Converted ${count(files, "file")} in ${count(modules.filter(({ written }) => written.length > 0).length, "module")}`,
+    ...(failed > 0 ? [`${count(failed, "module")} failed and ${failed === 1 ? "was" : "were"} not converted`] : []),
+    ...(warnings > 0 ? [count(warnings, "warning")] : []),
+  ];
+  if (flags.format === "text") write(process.stderr, `${summary.join("; ")}.\n`);
+  return hasErrors(diagnostics) ? EXIT.failed : EXIT.done;
+}

@@ -1,0 +1,84 @@
+import { Command, Option } from "commander";
+import manifest from "../../package.json" with { type: "json" };
+import { inert } from "../diagnostics/index.ts";
+import { type ExitCode, printResult, write } from "./output.ts";
+
+function formatOption(description: string, ...others: string[]): Option {
+  return new Option("--format <format>", description).choices(["text", "json", ...others]).default("text");
+}
+
+function engineOption(): Option {
+  return new Option(
+    "--engine <name[@version]>",
+    "terraform or opentofu (default: as the module implies, or else Terraform 1.15)",
+  );
+}
+
+function withReadFlags(command: Command): Command {
+  return command
+    .option(
+      "--schema <file>",
+      'output of "terraform providers schema -json" (repeatable)',
+      (file: string, files: string[] = []) => [...files, file],
+    )
+    .addOption(engineOption())
+    .option("--no-ignore", "do not honour .gitignore, .terraformignore and .terrajsonignore")
+    .option(
+      "--stdin-name <name>",
+      "what kind of file standard input is, such as prod.tfvars (default: a .tf or .tf.json file)",
+    );
+}
+
+function examples(...lines: string[]): string {
+  return `\nExamples:\n${lines.map((line) => `  terrajson ${line}`).join("\n")}`;
+}
+
+/** The commands and their flags. Each command's code is loaded when it runs, and gives its exit code to `finish`. */
+export function createProgram(finish: (code: ExitCode) => void): Command {
+  const program = new Command("terrajson")
+    .description(manifest.description)
+    .version(manifest.version)
+    .exitOverride()
+    .showHelpAfterError("Add --help for usage.")
+    .configureOutput({
+      writeOut: printResult,
+      writeErr: (text) => write(process.stderr, text),
+      outputError: (text, print) => print(text.split("\n").map(inert).join("\n")),
+    });
+
+  withReadFlags(
+    program
+      .command("convert")
+      .description("convert between HCL and JSON with the same meaning")
+      .argument("<path...>", "files, modules or trees of modules, or - for standard input")
+      .addOption(new Option("--to <syntax>", "the syntax to write").choices(["json", "hcl"]).makeOptionMandatory())
+      .addOption(new Option("--out <dir>", "mirror the input in this directory").conflicts("write"))
+      .option("--write", "replace each source with its translation")
+      .option("--force", "with --out, replace files that are there already")
+      .option("--guess", "where no schema tells a block from an argument, guess and say so"),
+  )
+    .addOption(formatOption("of diagnostics"))
+    .addHelpText(
+      "after",
+      examples("convert main.tf --to json", "convert infra --to json --out infra-json", "convert . --to hcl --write"),
+    )
+    .action(async (paths, flags) => finish(await (await import("./convert.ts")).runConvert(paths, flags)));
+
+  const schema = program.command("schema").description("manage provider schemas");
+  schema
+    .command("pull")
+    .description("cache the schemas of the providers that init installed")
+    .argument("[dir]", "an initialised module", ".")
+    .addOption(engineOption())
+    .addOption(formatOption("of the list"))
+    .addHelpText("after", examples('schema pull infra    # after "terraform -chdir=infra init -backend=false"'))
+    .action(async (directory, flags) => finish((await import("./schema.ts")).runSchemaPull(directory, flags)));
+  schema
+    .command("list")
+    .description("list the cached and the bundled schemas")
+    .addOption(formatOption("of the list"))
+    .addHelpText("after", examples("schema list --format json"))
+    .action(async (flags) => finish((await import("./schema.ts")).runSchemaList(flags)));
+
+  return program;
+}

@@ -1,0 +1,74 @@
+import { type Diagnostic, error, type Source } from "../diagnostics/index.ts";
+import { type Code, type HclFile, parseHcl } from "../hcl/index.ts";
+import { type JsonNode, parseJson } from "../json/index.ts";
+import { type Engine, fileRule } from "../schema/index.ts";
+import { decodeJson } from "./decode-json.ts";
+import { decodeNative } from "./decode-native.ts";
+import { Decoder, type DecodeSettings } from "./decoder.ts";
+import type { FileRole, Syntax } from "./file-name.ts";
+import { type ConfigFile, NO_COMMENT, type Shape } from "./model.ts";
+
+/** A file that is parsed and not yet decoded. With errors, it has neither tree. */
+export interface ParsedFile {
+  readonly source: Source;
+  readonly role: FileRole;
+  readonly syntax: Syntax;
+  readonly native?: HclFile;
+  readonly json?: JsonNode | undefined;
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+const NO_CODE: Code = { text: "", comments: [], heredocs: [] };
+
+/** Native syntax never starts with a bracket, so such a text is JSON whatever its name. */
+export function looksLikeJson(text: string): boolean {
+  return /^\s*[[{]/.test(text);
+}
+
+export function parseFile(source: Source, role: FileRole): ParsedFile {
+  const options = { filename: source.name };
+  if (role.syntax === "hcl" && !looksLikeJson(source.text)) {
+    const { file, diagnostics } = parseHcl(source.text, options);
+    return { source, role, syntax: "hcl", ...(diagnostics.length === 0 && { native: file }), diagnostics };
+  }
+  const { root, diagnostics } = parseJson(source.text, options);
+  if (!root && /^\s*(?:[\w-]+\s+["{=]|#)/.test(source.text)) {
+    const detail = `The engine reads a file of this name as JSON. Rename it to end like "${role.names.hcl.slice(role.stem.length)}".`;
+    return {
+      source,
+      role,
+      syntax: "json",
+      diagnostics: [error("json/syntax", "This looks like HCL, not JSON", detail, diagnostics[0]?.subject)],
+    };
+  }
+  return { source, role, syntax: "json", json: root, diagnostics };
+}
+
+export function decodeFile(parsed: ParsedFile, engine: Engine, settings: DecodeSettings): ConfigFile {
+  const { source, role, syntax, native, json } = parsed;
+  const decoder = new Decoder(source, settings);
+  const shape: Shape = { rule: fileRule(role.kind, engine), schema: undefined, owner: undefined };
+  if (json && role.syntax === "hcl") {
+    const detail = `The engine reads this name as native syntax, and rejects the file. It belongs in a "${role.names.json.slice(role.stem.length)}" file.`;
+    decoder.repair("config/json-in-tf", "JSON saved under a name for HCL", detail, {
+      start: json.start,
+      end: json.start + 1,
+    });
+  }
+  const { header, body } = native
+    ? decodeNative(native, shape, decoder)
+    : json
+      ? decodeJson(json, shape, decoder)
+      : { header: NO_COMMENT, body: { shape, items: [], closing: NO_COMMENT } };
+  const code = native ? { text: native.text, comments: native.comments, heredocs: native.heredocs } : NO_CODE;
+  return {
+    source,
+    role,
+    syntax,
+    code,
+    header,
+    body,
+    diagnostics: [...parsed.diagnostics, ...decoder.diagnostics],
+    notes: decoder.notes,
+  };
+}

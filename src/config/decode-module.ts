@@ -1,0 +1,124 @@
+import type { Source } from "../diagnostics/index.ts";
+import { type Catalog, type Engine, type LockFile, OPENTOFU, TERRAFORM } from "../schema/index.ts";
+import { decodeFile, looksLikeJson, type ParsedFile, parseFile } from "./decode-file.ts";
+import { isLanguageNote } from "./describe-note.ts";
+import { type FileRole, fileRole, hiddenFiles } from "./file-name.ts";
+import { blockAddress, type ConfigFile, type Module } from "./model.ts";
+import { type Declaration, declaredProviders, ownerFinder, relativeGuess } from "./providers.ts";
+
+export interface ModuleInput {
+  /** The files to decode. */
+  readonly files: readonly Source[];
+  /** The module's other files. They are read only for the providers, overrides and engine that they imply. */
+  readonly neighbours?: readonly Source[] | undefined;
+  readonly lock?: LockFile | undefined;
+  /** What the modules that call this one require. The engine installs one version of a provider for all of them. */
+  readonly inherited?: readonly Declaration[] | undefined;
+}
+
+export interface DecodeOptions {
+  readonly catalog: Catalog;
+  /** By default it follows from the module. */
+  readonly engine?: Engine | undefined;
+  /** Decide ambiguous JSON properties by their look, and note each guess. */
+  readonly guess?: boolean | undefined;
+}
+
+/** Only a file that this matches can declare a provider's source or version. */
+const DECLARES_PROVIDERS = /required_providers|\bprovider(?:\s+[\w"]|"\s*:\s*[[{])/;
+
+/** A file's role by its name. With a name that the engine does not know, it is a `.tf` or `.tf.json` file by its content. */
+export function roleOf({ name, text }: Source): FileRole {
+  return (
+    fileRole(name) ??
+    (fileRole(`${name.replace(/\.(?:json|hcl)$/, "")}${looksLikeJson(text) ? ".tf.json" : ".tf"}`) as FileRole)
+  );
+}
+
+/** Decodes a module's files from either syntax into the one model. */
+export function decodeModule(input: ModuleInput, options: DecodeOptions): Module {
+  const reader = new ModuleReader(input, options);
+  const named = options.engine ?? (reader.sources.some((source) => roleOf(source).hides) ? OPENTOFU : undefined);
+  const locked = input.lock?.engine && (input.lock.engine === "opentofu" ? OPENTOFU : TERRAFORM);
+  if (named || locked === OPENTOFU) return reader.decode(named ?? OPENTOFU, false);
+  const module = reader.decode(TERRAFORM, !locked);
+  const isSettled = module.files.every(
+    (file) => languageProblems(file) === 0 && !file.notes.some(({ kind }) => kind === "engine-dependent"),
+  );
+  if (isSettled) return module;
+  // A construct that only one engine has shows as a problem under the other.
+  const lead = reader.countProblems(OPENTOFU) - reader.countProblems(TERRAFORM);
+  return lead < 0
+    ? reader.decode(OPENTOFU, false)
+    : { ...module, isEngineAssumed: module.isEngineAssumed && lead === 0 };
+}
+
+/** The providers that a module's files declare, found without decoding the rest. */
+export function requiredProviders(sources: readonly Source[]): Declaration[] {
+  return [
+    ...new ModuleReader({ files: [] }, { catalog: { given: new Map() } }).declarations(sources, TERRAFORM).values(),
+  ];
+}
+
+function languageProblems({ diagnostics, notes }: ConfigFile): number {
+  return diagnostics.length + notes.filter(isLanguageNote).length;
+}
+
+class ModuleReader {
+  readonly sources: readonly Source[];
+  private readonly input: ModuleInput;
+  private readonly options: DecodeOptions;
+  private readonly parsed = new Map<Source, ParsedFile>();
+
+  constructor(input: ModuleInput, options: DecodeOptions) {
+    this.input = input;
+    this.options = options;
+    this.sources = [...input.files, ...(input.neighbours ?? [])];
+    for (const source of input.files) this.parse(source);
+  }
+
+  decode(engine: Engine, isEngineAssumed: boolean): Module {
+    const { catalog, guess } = this.options;
+    const loaded = loadedSources(this.sources, engine).filter((source) => roleOf(source).kind === "module");
+    const findOwner = ownerFinder(this.declarations(loaded, engine), this.input, catalog);
+    const settings = { findOwner, guess: guess ? relativeGuess(catalog) : undefined };
+    const overrides = loaded
+      .filter((source) => roleOf(source).isOverride)
+      .flatMap((source) => this.skim(source, engine).body.items);
+    return {
+      engine,
+      isEngineAssumed,
+      files: this.input.files.map((source) => decodeFile(this.parse(source), engine, settings)),
+      overridden: new Set(overrides.flatMap((item) => (item.kind === "block" ? [blockAddress(item)] : []))),
+      diagnostics: this.input.lock?.diagnostics ?? [],
+    };
+  }
+
+  countProblems(engine: Engine): number {
+    return this.sources.reduce((sum, source) => sum + languageProblems(this.skim(source, engine)), 0);
+  }
+
+  declarations(sources: readonly Source[], engine: Engine): Map<string, Declaration> {
+    const declaring = sources.filter((source) => this.parsed.has(source) || DECLARES_PROVIDERS.test(source.text));
+    return declaredProviders(declaring.map((source) => this.skim(source, engine, ["terraform", "provider"])));
+  }
+
+  /** Decodes without provider schemas. */
+  private skim(source: Source, engine: Engine, only?: readonly string[]): ConfigFile {
+    return decodeFile(this.parse(source), engine, { findOwner: () => ({ name: "" }), ...(only && { only }) });
+  }
+
+  private parse(source: Source): ParsedFile {
+    const parsed = this.parsed.get(source) ?? parseFile(source, roleOf(source));
+    this.parsed.set(source, parsed);
+    return parsed;
+  }
+}
+
+/** The files that an engine reads, in the order in which it reads them. */
+export function loadedSources(sources: readonly Source[], engine: Engine): Source[] {
+  const hidden = engine.name === "opentofu" ? hiddenFiles(sources.map(({ name }) => name)) : undefined;
+  return sources
+    .filter((source) => (hidden ? !hidden.has(source.name) : !roleOf(source).hides))
+    .sort((left, right) => (left.name < right.name ? -1 : 1));
+}

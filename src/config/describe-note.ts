@@ -1,0 +1,55 @@
+import { type Diagnostic, error, type Location, warning } from "../diagnostics/index.ts";
+import { describeEngine, type Engine } from "../schema/index.ts";
+import type { Note, Owner } from "./model.ts";
+import { isLanguageName } from "./shape.ts";
+
+// The wording of notes, which convert, verify and check share.
+
+type NameNote = Note & { readonly kind: "unknown" | "wrong-form" };
+
+/** Whether a note is about a name that the language, and not a provider, rejects. */
+export function isLanguageNote(note: Note): note is NameNote {
+  return (
+    (note.kind === "unknown" || note.kind === "wrong-form") &&
+    (!note.shape.rule.hasSchema || isLanguageName(note.shape, note.name))
+  );
+}
+
+export function describeOwner({ name, provider }: Owner): string {
+  return provider?.found?.version ? `${name} ${provider.found.version}` : name;
+}
+
+/** Why an owner's schema does not settle a question, and how to get one that does. */
+export function schemaRemedy(owner: Owner): string {
+  const { provider } = owner;
+  if (!provider) return `The schema of ${owner.name} is not known.`;
+  const cause = provider.found
+    ? `The schema at hand is that of ${describeOwner(owner)}${provider.locked ? `, and ${provider.locked} is locked` : ""}.`
+    : `There is no schema for ${owner.name}${provider.locked ? ` ${provider.locked}` : ""}.`;
+  return `${cause} Run "terraform init -backend=false" and "terrajson schema pull", or pass --schema FILE.`;
+}
+
+export function describeName(note: NameNote, engine: Engine): Diagnostic {
+  const { name, shape, at } = note;
+  const owner = isLanguageNote(note) ? undefined : shape.owner;
+  const judge = owner ? describeOwner(owner) : describeEngine(engine);
+  if (note.kind === "unknown") {
+    const hint = owner ? "" : " If it belongs to another engine or version, pass --engine.";
+    return error(
+      "config/unknown-name",
+      `Unknown name "${name}"`,
+      `No argument or block here has that name in ${judge}.${hint}`,
+      at,
+    );
+  }
+  const [summary, form] =
+    note.expected === "block"
+      ? ["a block, not an argument", `${name} { ... }`]
+      : ["an argument, not a block", `${name} = ...`];
+  return error("config/wrong-form", `"${name}" is ${summary}`, `In ${judge} it is written as ${form}.`, at);
+}
+
+export function describeEngineDependence(name: string, engine: Engine, at: Location): Diagnostic {
+  const detail = `In JSON, one engine takes "\${" here as text and the other as a template. It was read as ${describeEngine(engine)} does. Name the engine with --engine.`;
+  return warning("config/engine-dependent", `Terraform and OpenTofu read "${name}" differently`, detail, at);
+}

@@ -1,0 +1,49 @@
+export {
+  argumentAsBlocks,
+  blockAsDynamic,
+  dynamicAsBlock,
+  isDynamic,
+  isOrdered,
+  itemName,
+  plainArgument,
+} from "./block-forms.ts";
+export { commentLines, labelClosing, labelComment, labelOwn } from "./comments.ts";
+export { convertToDeclared, declaredType, hasInexactNumber } from "./constants.ts";
+export { looksLikeJson } from "./decode-file.ts";
+export {
+  type DecodeOptions,
+  decodeModule,
+  loadedSources,
+  type ModuleInput,
+  requiredProviders,
+  roleOf,
+} from "./decode-module.ts";
+export {
+  describeEngineDependence,
+  describeName,
+  describeOwner,
+  isLanguageNote,
+  schemaRemedy,
+} from "./describe-note.ts";
+export { baseName, type FileRole, fileRole, hiddenFiles, isEngineFile, type Syntax } from "./file-name.ts";
+export {
+  type Argument,
+  addressStep,
+  type Block,
+  type Body,
+  blockAddress,
+  type Comment,
+  type ConfigFile,
+  findArgument,
+  findBlocks,
+  findString,
+  type Item,
+  type Module,
+  NO_COMMENT,
+  type Note,
+  type Owner,
+  type Shape,
+} from "./model.ts";
+export type { Declaration } from "./providers.ts";
+export { isTemplate } from "./read-argument.ts";
+export { knownNames } from "./shape.ts";

@@ -1,0 +1,8 @@
+export {
+  type ConvertedModule,
+  type ConvertModuleOptions,
+  checkPlacement,
+  convertModule,
+  type Translation,
+} from "./convert-module.ts";
+export { sayOnce } from "./report.ts";

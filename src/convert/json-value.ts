@@ -1,0 +1,118 @@
+import type { Span } from "../diagnostics/index.ts";
+import {
+  type Code,
+  type Expression,
+  joinExpression,
+  loneInterpolation,
+  type ObjectExpression,
+  printBare,
+  printBareText,
+  repeatedKey,
+  spansWithin,
+} from "../hcl/index.ts";
+
+/** An array of scalars stays on one line up to this length. */
+const INLINE_ARRAY = 80;
+
+const NEEDS_ESCAPE = /[^ !#-[\]-~]/;
+
+export function jsonString(text: string): string {
+  return NEEDS_ESCAPE.test(text) ? JSON.stringify(text) : `"${text}"`;
+}
+
+/** Lines within brackets, each but the last followed by a comma. */
+export function jsonList(open: "[" | "{", lines: readonly string[], indent: string): string {
+  const close = open === "[" ? "]" : "}";
+  return lines.length === 0 ? open + close : `${open}\n${indent}  ${lines.join(`,\n${indent}  `)}\n${indent}${close}`;
+}
+
+/** Prints the values of arguments as JSON: as JSON's own data wherever that means the same, and otherwise as `"${ }"`. */
+export class JsonValuePrinter {
+  /** The comments that went into strings along with their expressions. */
+  readonly kept = new Set<Span>();
+  private readonly code: Code;
+
+  constructor(code: Code) {
+    this.code = code;
+  }
+
+  /** `isTemplate` says that the engine will read the value's strings and keys as templates. */
+  print(node: Expression, isTemplate: boolean, indent: string): string {
+    switch (node.kind) {
+      case "null":
+        return "null";
+      case "bool":
+        return node.value ? "true" : "false";
+      case "number":
+        return jsonNumber(node.text);
+      case "string":
+        return jsonString(isTemplate ? printBareText(node.value) : node.value);
+      case "tuple":
+        return this.array(node.items, isTemplate, indent);
+      case "object":
+        // JSON rejects keys that collide, and the engine crashes on a sensitive one, so only fixed keys are safe.
+        if (
+          !isTemplate ||
+          node.isJson ||
+          (node.entries.every(({ key }) => key.kind === "string") && !repeatedKey(node.entries))
+        )
+          return this.object(node, isTemplate, indent);
+        break;
+      case "parentheses":
+        return this.print(node.inner, isTemplate, indent);
+      case "unary":
+        if (node.operator === "-" && node.operand.kind === "number") return `-${jsonNumber(node.operand.text)}`;
+        break;
+      case "template": {
+        const lone = loneInterpolation(node);
+        return lone
+          ? this.print(lone, isTemplate, indent)
+          : jsonString(printBare(node.parts, false, (inner) => this.source(inner)));
+      }
+      case "embedded":
+        return jsonString(
+          node.code.comments === this.code.comments ? this.source(node.inner) : embeddedText(node.inner, node.code),
+        );
+    }
+    return jsonString(`\${${this.source(node)}}`);
+  }
+
+  private source(node: Expression): string {
+    const text = joinExpression(node, this.code);
+    if (text.includes("\n") || text.includes("/*")) {
+      for (const comment of spansWithin(this.code.comments, node)) this.kept.add(comment);
+    }
+    return text;
+  }
+
+  private array(items: readonly Expression[], isTemplate: boolean, indent: string): string {
+    if (items.length === 0) return "[]";
+    const inner = `${indent}  `;
+    let width = 0;
+    const printed = items.map((item) => {
+      const text = this.print(item, isTemplate, inner);
+      width += item.kind === "object" || item.kind === "tuple" ? Infinity : text.length + 2;
+      return text;
+    });
+    return width <= INLINE_ARRAY ? `[${printed.join(", ")}]` : jsonList("[", printed, indent);
+  }
+
+  private object({ entries }: ObjectExpression, isTemplate: boolean, indent: string): string {
+    const inner = `${indent}  `;
+    return jsonList(
+      "{",
+      entries.map(({ key, value }) => `${this.print(key, isTemplate, inner)}: ${this.print(value, isTemplate, inner)}`),
+      indent,
+    );
+  }
+}
+
+/** A template that came from JSON is its whole text. A reference or a type may be part of one. */
+function embeddedText(inner: Expression, code: Code): string {
+  return inner.kind === "template" ? code.text : joinExpression(inner, code);
+}
+
+/** Native syntax also allows leading zeros, and a point with no digit after it. */
+function jsonNumber(text: string): string {
+  return text.length === 1 ? text : text.replace(/^(-?)0+(?=\d)/, "$1").replace(/\.(?!\d)/, "");
+}

@@ -1,0 +1,191 @@
+import {
+  type Argument,
+  type Block,
+  type Body,
+  blockAddress,
+  type Comment,
+  type ConfigFile,
+  commentLines,
+  hasInexactNumber,
+  type Item,
+  isDynamic,
+  isOrdered,
+  isTemplate,
+  itemName,
+  labelClosing,
+  labelComment,
+  labelOwn,
+} from "../config/index.ts";
+import { type Diagnostic, error, locate, type Span } from "../diagnostics/index.ts";
+import { jsonExpression } from "../hcl/index.ts";
+import { type JsonNode, parseJson } from "../json/index.ts";
+import { withoutAttributeBlocks } from "./attribute-blocks.ts";
+import { JsonValuePrinter, jsonList, jsonString } from "./json-value.ts";
+import { displacedComment } from "./report.ts";
+
+/** A file in JSON syntax. `overridden` has the addresses of the blocks that an override file touches. */
+export function printJsonFile(file: ConfigFile, overridden: ReadonlySet<string>, diagnostics: Diagnostic[]): string {
+  return `${new JsonPrinter(file, overridden, diagnostics).body(file.body, file.header, "", true)}\n`;
+}
+
+class JsonPrinter {
+  private readonly file: ConfigFile;
+  private readonly overridden: ReadonlySet<string>;
+  private readonly diagnostics: Diagnostic[];
+  private readonly values: JsonValuePrinter;
+  private isOverridden = false;
+  private hasDisplaced = false;
+
+  constructor(file: ConfigFile, overridden: ReadonlySet<string>, diagnostics: Diagnostic[]) {
+    this.file = file;
+    this.overridden = overridden;
+    this.diagnostics = diagnostics;
+    this.values = new JsonValuePrinter(file.code);
+  }
+
+  /** A body as one object, or as an array of objects where one could not keep the order of its blocks. */
+  body(
+    body: Body,
+    own: Comment,
+    indent: string,
+    isRoot: boolean = false,
+    parts: (readonly Item[])[] = this.parts(body),
+  ): string {
+    const partIndent = parts.length > 1 ? `${indent}  ` : indent;
+    const labelled: string[] = [];
+    const members = parts.map((items) => this.members(items, labelled, `${partIndent}  `, isRoot));
+    if (own.length > 0 || labelled.length > 0 || body.closing.length > 0) {
+      const isArgument = (name: string): boolean =>
+        !body.shape.rule.blocks.has(name) && body.items.some((item) => itemName(item) === name);
+      members[0]?.unshift(
+        `"//": ${JSON.stringify([...labelOwn(own, isArgument), ...labelled, ...labelClosing(body.closing)].join("\n"))}`,
+      );
+    }
+    const objects = members.map((lines) => jsonList("{", lines, partIndent));
+    return objects.length > 1 ? jsonList("[", objects, indent) : (objects[0] as string);
+  }
+
+  /** Splits a body's items wherever blocks of one ordered type change between written out and dynamic. */
+  private parts(body: Body): (readonly Item[])[] {
+    const items = withoutAttributeBlocks(body, this.isOverridden, this.displace);
+    if (!items.some(isDynamic)) return [items];
+    const parts: Item[][] = [[]];
+    const forms = new Map<string, boolean>();
+    for (const item of items) {
+      if (item.kind === "block" && isOrdered(item) !== false) {
+        if (forms.get(itemName(item)) === !isDynamic(item)) {
+          parts.push([]);
+          forms.clear();
+        }
+        forms.set(itemName(item), isDynamic(item));
+      }
+      parts.at(-1)?.push(item);
+    }
+    return parts;
+  }
+
+  private members(items: readonly Item[], labelled: string[], indent: string, isRoot: boolean): string[] {
+    const members: string[] = [];
+    let groups: Map<string, { place: number; blocks: Block[] }> | undefined;
+    for (const item of items) {
+      if (item.kind === "argument") {
+        members.push(`${jsonString(item.name)}: ${this.value(item, indent)}`);
+        this.comment(item, labelled);
+        continue;
+      }
+      groups ??= new Map();
+      const group = groups.get(item.type);
+      if (group) group.blocks.push(item);
+      else groups.set(item.type, { place: members.push("") - 1, blocks: [item] });
+    }
+    for (const [type, { place, blocks }] of groups ?? [])
+      members[place] = `${jsonString(type)}: ${this.blocks(blocks, 0, indent, isRoot)}`;
+    return members;
+  }
+
+  private value(argument: Argument, indent: string): string {
+    const { name, expression, typed } = argument;
+    if (argument.isAmbiguous && expression.kind === "string") {
+      const { source, root } = parseJson(expression.value);
+      return this.values.print(jsonExpression(root as JsonNode, false, { source, diagnostics: [] }), false, indent);
+    }
+    if (typed) {
+      const detail = hasInexactNumber(typed)
+        ? "It has a number that no decimal gives exactly, such as infinity."
+        : "It computes a list, a map or a typed null, where JSON has only tuples, objects and plain null. Write the value out, or give the variable a type.";
+      this.diagnostics.push(
+        error(
+          "convert/inexpressible",
+          `JSON cannot express the value of "${name}"`,
+          detail,
+          locate(this.file.source, argument),
+        ),
+      );
+    }
+    return this.values.print(expression, isTemplate(argument.rule), indent);
+  }
+
+  private comment({ name, comment, trailing, innerComments }: Argument, labelled: string[]): void {
+    if (comment.length === 0 && trailing.length === 0 && innerComments.length === 0) return;
+    const loose = innerComments.filter((span) => !this.values.kept.has(span));
+    if (loose[0]) this.displace(loose[0]);
+    const lines = [
+      ...labelComment(name, [...comment, ...commentLines(this.file.code.text, loose)]),
+      ...labelComment(name, trailing, true),
+    ];
+    for (const line of lines) labelled.push(line);
+  }
+
+  private readonly displace = (span: Span): void => {
+    if (!this.hasDisplaced) this.diagnostics.push(displacedComment(locate(this.file.source, span)));
+    this.hasDisplaced = true;
+  };
+
+  /** Blocks of one type whose first `depth` labels are the same. */
+  private blocks(blocks: readonly Block[], depth: number, indent: string, isRoot: boolean): string {
+    const first = blocks[0] as Block;
+    const inner = `${indent}  `;
+    if (blocks.some(({ labels }) => labels.length !== first.labels.length)) {
+      const detail = "JSON needs the same number of labels on all blocks of one type.";
+      this.diagnostics.push(
+        error(
+          "convert/inexpressible",
+          `The "${first.type}" blocks differ in their labels`,
+          detail,
+          locate(this.file.source, first),
+        ),
+      );
+      return "null";
+    }
+    if (depth === first.labels.length) return this.bodies(blocks, indent, isRoot);
+    if (first.slot.rule?.isOrdered && blocks.length > 1)
+      return jsonList(
+        "[",
+        blocks.map((block) => this.blocks([block], depth, inner, isRoot)),
+        indent,
+      );
+    const byLabel = new Map<string, Block[]>();
+    for (const block of blocks) {
+      const label = block.labels[depth] as string;
+      if (!byLabel.get(label)?.push(block)) byLabel.set(label, [block]);
+    }
+    return jsonList(
+      "{",
+      Array.from(byLabel, ([label, same]) => `${jsonString(label)}: ${this.blocks(same, depth + 1, inner, isRoot)}`),
+      indent,
+    );
+  }
+
+  private bodies(blocks: readonly Block[], indent: string, isRoot: boolean): string {
+    const printed: string[] = [];
+    for (const block of blocks) {
+      if (isRoot) this.isOverridden = this.overridden.size > 0 && this.overridden.has(blockAddress(block));
+      const parts = this.parts(block.body);
+      // With no schema an array is the safer form: an attribute written as blocks takes nothing else.
+      const standsAlone = blocks.length === 1 && parts.length === 1 && (block.slot.rule ?? block.slot.nested);
+      if (standsAlone) return this.body(block.body, block.comment, indent, false, parts);
+      printed.push(this.body(block.body, block.comment, `${indent}  `, false, parts));
+    }
+    return jsonList("[", printed, indent);
+  }
+}

@@ -1,0 +1,181 @@
+import { MAX_DIGITS, parseNumber } from "../number/index.ts";
+import {
+  BOOL,
+  NULL,
+  NUMBER,
+  numberValue,
+  STRING,
+  stringValue,
+  UNKNOWN,
+  unknownValue,
+  type Value,
+} from "../value/index.ts";
+import type { Expression, ForExpression, Iteration, ObjectExpression, TemplatePart } from "./ast.ts";
+import { getIndex, getMember, iterate, splat } from "./evaluate-access.ts";
+import { evaluateBinary, evaluateConditional, evaluateUnary } from "./evaluate-operators.ts";
+import { Evaluation, EXHAUSTED, MAX_STEPS, type Problem, type Scope } from "./evaluation.ts";
+import { loneInterpolation } from "./walk.ts";
+
+export interface Evaluated {
+  /** Unknown, at least in part, when there are problems. */
+  readonly value: Value;
+  readonly problems: readonly Problem[];
+}
+
+/** No identifier can clash with this name for the current item of a splat. */
+const SPLAT_ITEM = "*";
+
+/** Evaluates an expression. With no scope it must be a constant. Functions are not available. */
+export function evaluate(expression: Expression, scope: Scope = () => undefined): Evaluated {
+  const run = new Evaluation();
+  try {
+    return { value: evaluateIn(expression, scope, run), problems: run.problems };
+  } catch (thrown) {
+    if (thrown !== EXHAUSTED) throw thrown;
+    const { start, end } = expression;
+    return { value: UNKNOWN, problems: [{ start, end, message: `The evaluation takes more than ${MAX_STEPS} steps` }] };
+  }
+}
+
+function evaluateIn(node: Expression, scope: Scope, run: Evaluation): Value {
+  run.spend(1);
+  const inner = (child: Expression): Value => evaluateIn(child, scope, run);
+  switch (node.kind) {
+    case "null":
+      return NULL;
+    case "bool":
+      return { kind: "bool", value: node.value };
+    case "string":
+      return run.spendOn(stringValue(node.value));
+    case "number": {
+      const value = parseNumber(node.text);
+      return value === undefined
+        ? run.fail(node, `The number is past the limit of ${MAX_DIGITS} digits`, unknownValue(NUMBER))
+        : numberValue(value);
+    }
+    case "template": {
+      const lone = loneInterpolation(node);
+      if (lone) return inner(lone);
+      const text = render(node.parts, scope, run);
+      return text === undefined ? unknownValue(STRING) : stringValue(text);
+    }
+    case "variable":
+      return run.spendOn(scope(node.name) ?? run.fail(node, "No such variable is available here"));
+    case "splat-item":
+      return scope(SPLAT_ITEM) ?? UNKNOWN;
+    case "call":
+      return run.fail(node, "Functions cannot be called here");
+    case "tuple":
+      return { kind: "tuple", items: node.items.map(inner) };
+    case "object":
+      return evaluateObject(node, scope, run);
+    case "for":
+      return evaluateFor(node, scope, run);
+    case "member":
+      return getMember(inner(node.object), node.name, node, run);
+    case "index":
+      return getIndex(inner(node.object), inner(node.key), node, run);
+    case "splat":
+      return splat(inner(node.object), (item) => evaluateIn(node.each, bind(scope, SPLAT_ITEM, item), run), node, run);
+    case "unary":
+      return evaluateUnary(node, inner, run);
+    case "binary":
+      return evaluateBinary(node, inner, run);
+    case "conditional":
+      return evaluateConditional(node, inner, run);
+    case "parentheses":
+      return inner(node.inner);
+    case "embedded": {
+      const [value, problems] = run.tentatively(() => inner(node.inner));
+      for (const { message } of problems) run.fail(node, message);
+      return value;
+    }
+  }
+}
+
+function bind(outer: Scope, name: string | undefined, value: Value): Scope {
+  return (wanted) => (wanted === name ? value : outer(wanted));
+}
+
+/** One scope for each turn of a loop, or `undefined` if the turns are not known. */
+function turns({ keyName, valueName, collection }: Iteration, scope: Scope, run: Evaluation): Scope[] | undefined {
+  const pairs = iterate(evaluateIn(collection, scope, run), collection, run);
+  return pairs?.map(([key, value]) => bind(bind(scope, keyName, key), valueName, value));
+}
+
+function evaluateObject(node: ObjectExpression, scope: Scope, run: Evaluation): Value {
+  const entries = new Map<string, Value>();
+  let isKnown = true;
+  for (const entry of node.entries) {
+    const key = run.require(evaluateIn(entry.key, scope, run), STRING, entry.key, "key");
+    const value = evaluateIn(entry.value, scope, run);
+    if (key.kind !== "string") isKnown = false;
+    else if (node.isJson && entries.has(key.value)) run.fail(entry.key, "The JSON object has this key twice");
+    else entries.set(key.value, value);
+  }
+  return isKnown ? { kind: "object", entries } : UNKNOWN;
+}
+
+function evaluateFor(node: ForExpression, scope: Scope, run: Evaluation): Value {
+  const scopes = turns(node, scope, run);
+  if (!scopes) return UNKNOWN;
+  const test = (turn: Scope): Value =>
+    node.condition
+      ? run.require(evaluateIn(node.condition, turn, run), BOOL, node.condition, "condition")
+      : { kind: "bool", value: true };
+  // The condition is checked once on its own, even when the collection is empty.
+  const before = run.problems.length;
+  test(bind(bind(scope, node.keyName, UNKNOWN), node.valueName, UNKNOWN));
+  let isKnown = run.problems.length === before;
+  const groups = new Map<string, Value[]>();
+  for (const turn of isKnown ? scopes : []) {
+    const condition = test(turn);
+    if (condition.kind === "bool" && !condition.value) continue;
+    const key = node.key ? run.require(evaluateIn(node.key, turn, run), STRING, node.key, "key") : stringValue("");
+    if (condition.kind !== "bool" || key.kind !== "string") {
+      isKnown = false;
+      continue;
+    }
+    const group = groups.get(key.value) ?? [];
+    groups.set(key.value, group);
+    if (group.push(evaluateIn(node.value, turn, run)) > 1 && node.key && !node.groups) {
+      run.fail(node.key, "Two items give the same key; add ... after the value to group them");
+    }
+  }
+  if (!isKnown) return UNKNOWN;
+  if (!node.key) return { kind: "tuple", items: groups.get("") ?? [] };
+  const entries = [...groups].map(([key, items]): [string, Value] => [
+    key,
+    node.groups ? { kind: "tuple", items } : (items[0] as Value),
+  ]);
+  return { kind: "object", entries: new Map(entries) };
+}
+
+/** The text of a template's parts, or `undefined` if any of it is unknown. */
+function render(parts: readonly TemplatePart[], scope: Scope, run: Evaluation): string | undefined {
+  return concatenate(parts.map((part) => renderPart(part, scope, run)));
+}
+
+function concatenate(texts: readonly (string | undefined)[] | undefined): string | undefined {
+  return !texts || texts.includes(undefined) ? undefined : texts.join("");
+}
+
+function renderPart(part: TemplatePart, scope: Scope, run: Evaluation): string | undefined {
+  switch (part.kind) {
+    case "text":
+      run.spend(1 + (part.value.length >> 3));
+      return part.value;
+    case "interpolation": {
+      const value = run.require(evaluateIn(part.value, scope, run), STRING, part.value, "value in the template");
+      return value.kind === "string" ? value.value : undefined;
+    }
+    case "if": {
+      const condition = run.require(evaluateIn(part.condition, scope, run), BOOL, part.condition, "condition");
+      return condition.kind === "bool"
+        ? render(condition.value ? part.whenTrue : part.whenFalse, scope, run)
+        : undefined;
+    }
+    case "for":
+      return concatenate(turns(part, scope, run)?.map((turn) => render(part.parts, turn, run)));
+  }
+}

@@ -1,0 +1,42 @@
+export type {
+  Attribute,
+  Binary,
+  BinaryOperator,
+  Block,
+  Body,
+  Call,
+  Code,
+  Conditional,
+  Embedded,
+  Expression,
+  ForExpression,
+  HclFile,
+  Iteration,
+  Label,
+  ObjectEntry,
+  ObjectExpression,
+  Splat,
+  Template,
+  TemplatePart,
+  TupleExpression,
+  Unary,
+} from "./ast.ts";
+export { isIdentifier } from "./chars.ts";
+export { evaluate } from "./evaluate.ts";
+export type { Problem, Scope } from "./evaluation.ts";
+export { formatHcl } from "./format.ts";
+export {
+  embed,
+  hasTemplateSyntax,
+  type JsonContext,
+  jsonBlocks,
+  jsonExpression,
+  jsonMembers,
+  repeatedKey,
+} from "./json-syntax.ts";
+export { type ExpressionResult, type HclResult, parseExpression, parseHcl, parseTemplate } from "./parse.ts";
+export { printBare, printBareText, quote } from "./print-template.ts";
+export { printValue } from "./print-value.ts";
+export { breakType, joinExpression, spansWithin } from "./reprint.ts";
+export { applyDefaults, readTypeConstraint, type TypeConstraint } from "./type-expression.ts";
+export { children, loneInterpolation, rootName, someExpression, unwrap } from "./walk.ts";

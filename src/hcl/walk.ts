@@ -1,0 +1,67 @@
+import type { Expression, TemplatePart } from "./ast.ts";
+
+/** The expressions directly inside an expression, in source order. */
+export function children(node: Expression): readonly Expression[] {
+  switch (node.kind) {
+    case "template":
+      return partExpressions(node.parts);
+    case "tuple":
+      return node.items;
+    case "object":
+      return node.entries.flatMap(({ key, value }) => [key, value]);
+    case "for":
+      return [node.collection, node.key, node.value, node.condition].filter((child) => child !== undefined);
+    case "call":
+      return node.args;
+    case "unary":
+      return [node.operand];
+    case "binary":
+      return [node.left, node.right];
+    case "conditional":
+      return [node.condition, node.whenTrue, node.whenFalse];
+    case "splat":
+      return [node.object, node.each];
+    case "member":
+      return [node.object];
+    case "index":
+      return [node.object, node.key];
+    case "parentheses":
+    case "embedded":
+      return [node.inner];
+    default:
+      return [];
+  }
+}
+
+function partExpressions(parts: readonly TemplatePart[]): Expression[] {
+  return parts.flatMap((part) => {
+    if (part.kind === "text") return [];
+    if (part.kind === "interpolation") return [part.value];
+    if (part.kind === "for") return [part.collection, ...partExpressions(part.parts)];
+    return [part.condition, ...partExpressions(part.whenTrue), ...partExpressions(part.whenFalse)];
+  });
+}
+
+/** Whether `test` holds for the expression or for any within it. */
+export function someExpression(node: Expression, test: (node: Expression) => boolean): boolean {
+  return test(node) || children(node).some((child) => someExpression(child, test));
+}
+
+/** The `x` of `"${x}"`, or `undefined` for any other expression. */
+export function loneInterpolation(node: Expression): Expression | undefined {
+  const part = node.kind === "template" && node.unwraps ? node.parts[0] : undefined;
+  return part?.kind === "interpolation" ? part.value : undefined;
+}
+
+/** The expression without the wrappers that leave its value as it is: parentheses and `"${ }"`. */
+export function unwrap(node: Expression): Expression {
+  const inner = node.kind === "parentheses" || node.kind === "embedded" ? node.inner : loneInterpolation(node);
+  return inner ? unwrap(inner) : node;
+}
+
+/** The variable that a chain such as `a.b[0].c` starts from. */
+export function rootName(node: Expression): string | undefined {
+  if (node.kind === "embedded") return rootName(node.inner);
+  if (node.kind === "member" || node.kind === "index") return rootName(node.object);
+  return node.kind === "variable" ? node.name : undefined;
+}

@@ -1,0 +1,2 @@
+export type { JsonArray, JsonMember, JsonNode, JsonObject, JsonScalar, JsonString } from "./node.ts";
+export { type JsonResult, offsetInString, parseJson } from "./parse.ts";

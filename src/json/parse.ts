@@ -1,0 +1,205 @@
+import {
+  type Code,
+  type Diagnostic,
+  DiagnosticError,
+  describeSizeLimit,
+  error,
+  isDiagnosticError,
+  locate,
+  MAX_DEPTH,
+  MAX_SIZE,
+  type ParseOptions,
+  Source,
+} from "../diagnostics/index.ts";
+import type { JsonMember, JsonNode } from "./node.ts";
+
+export interface JsonResult {
+  readonly source: Source;
+  /** Absent when there is an error. */
+  readonly root?: JsonNode;
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+const QUOTE = 0x22;
+const COMMA = 0x2c;
+const BACKSLASH = 0x5c;
+const CLOSE_BRACKET = 0x5d;
+const CLOSE_BRACE = 0x7d;
+const NUMBER = /-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?(?![\w.+-])/y;
+const ESCAPE = /\\(?:["\\/bfnrt]|u[\da-fA-F]{4})/y;
+
+/** Parses JSON (RFC 8259) without loss. A leading byte order mark is skipped. */
+export function parseJson(text: string, options: ParseOptions = {}): JsonResult {
+  const { filename = "<input>", maxDepth = MAX_DEPTH, maxSize = MAX_SIZE } = options;
+  const source = new Source(filename, text);
+  if (text.length > maxSize) {
+    return {
+      source,
+      diagnostics: [error("input/too-large", "Input too large", describeSizeLimit(maxSize), { source })],
+    };
+  }
+  try {
+    return { source, root: new Reader(source, maxDepth).document(), diagnostics: [] };
+  } catch (thrown) {
+    if (!isDiagnosticError(thrown)) throw thrown;
+    return { source, diagnostics: [thrown.diagnostic] };
+  }
+}
+
+/** The offset in a JSON text of character `index` of the string whose opening quote is at `start`. */
+export function offsetInString(text: string, start: number, index: number): number {
+  let at = start + 1;
+  for (let count = 0; count < index; count++) at += text[at] !== "\\" ? 1 : text[at + 1] === "u" ? 6 : 2;
+  return at;
+}
+
+class Reader {
+  private readonly source: Source;
+  private readonly text: string;
+  private readonly maxDepth: number;
+  private at: number;
+
+  constructor(source: Source, maxDepth: number) {
+    this.source = source;
+    this.text = source.text;
+    this.maxDepth = maxDepth;
+    this.at = source.text.charCodeAt(0) === 0xfeff ? 1 : 0;
+  }
+
+  document(): JsonNode {
+    if (this.next() === -1) this.fail("Empty JSON document", "Write {} for a document with no content.");
+    const root = this.value(0);
+    if (this.next() !== -1) this.unexpected("the end of the document");
+    return root;
+  }
+
+  /** Skips white space and gives the next character, or -1 at the end. */
+  private next(): number {
+    const { text } = this;
+    for (let at = this.at; at < text.length; at++) {
+      const char = text.charCodeAt(at);
+      if (char !== 0x20 && char !== 0x0a && char !== 0x09 && char !== 0x0d) {
+        this.at = at;
+        return char;
+      }
+    }
+    this.at = text.length;
+    return -1;
+  }
+
+  private value(depth: number): JsonNode {
+    const char = this.next();
+    const start = this.at;
+    switch (char) {
+      case QUOTE: {
+        const value = this.string();
+        return { kind: "string", start, end: this.at, value };
+      }
+      case 0x7b:
+        return this.object(depth + 1);
+      case 0x5b:
+        return this.array(depth + 1);
+      case 0x74:
+        return { kind: "bool", start, end: this.word("true"), value: true };
+      case 0x66:
+        return { kind: "bool", start, end: this.word("false"), value: false };
+      case 0x6e:
+        return { kind: "null", start, end: this.word("null") };
+      default:
+        NUMBER.lastIndex = start;
+        if (!NUMBER.test(this.text)) {
+          if (char !== 0x2d && (char < 0x30 || char > 0x39)) this.unexpected("a value");
+          this.fail("Invalid JSON number", "A number has no leading zero, and has digits on both sides of its point.");
+        }
+        this.at = NUMBER.lastIndex;
+        return { kind: "number", start, end: this.at, text: this.text.slice(start, this.at) };
+    }
+  }
+
+  private word(word: string): number {
+    if (!this.text.startsWith(word, this.at)) this.unexpected("a value");
+    this.at += word.length;
+    return this.at;
+  }
+
+  private object(depth: number): JsonNode {
+    const start = this.open(depth);
+    const members: JsonMember[] = [];
+    for (let more = this.next() !== CLOSE_BRACE; more; more = this.separator(CLOSE_BRACE)) {
+      if (this.next() !== QUOTE) this.unexpected("a property name in double quotes");
+      const keyStart = this.at;
+      const key = this.string();
+      const keyEnd = this.at;
+      if (this.next() !== 0x3a) this.unexpected("a colon");
+      this.at++;
+      members.push({ start: keyStart, end: keyEnd, key, value: this.value(depth) });
+    }
+    return { kind: "object", start, end: ++this.at, members: members.slice() };
+  }
+
+  private array(depth: number): JsonNode {
+    const start = this.open(depth);
+    const items: JsonNode[] = [];
+    for (let more = this.next() !== CLOSE_BRACKET; more; more = this.separator(CLOSE_BRACKET)) {
+      items.push(this.value(depth));
+    }
+    return { kind: "array", start, end: ++this.at, items: items.slice() };
+  }
+
+  private open(depth: number): number {
+    if (depth > this.maxDepth) this.fail("Nesting too deep", `The limit is ${this.maxDepth} levels.`, "input/too-deep");
+    return this.at++;
+  }
+
+  /** Takes a comma and gives true, or stops before `closer` and gives false. */
+  private separator(closer: number): boolean {
+    const char = this.next();
+    if (char === closer) return false;
+    if (char !== COMMA) this.unexpected(`a comma or ${String.fromCharCode(closer)}`);
+    const comma = this.at++;
+    if (this.next() === closer) {
+      this.at = comma;
+      this.fail("Trailing comma in JSON", "JSON allows no comma after the last item. Remove it.");
+    }
+    return true;
+  }
+
+  private string(): string {
+    const { text } = this;
+    const start = this.at;
+    let hasEscapes = false;
+    for (let at = start + 1; at < text.length; at++) {
+      const char = text.charCodeAt(at);
+      if (char === QUOTE) {
+        this.at = at + 1;
+        return hasEscapes ? (JSON.parse(text.slice(start, at + 1)) as string) : text.slice(start + 1, at);
+      }
+      if (char === BACKSLASH) {
+        hasEscapes = true;
+        this.at = ESCAPE.lastIndex = at;
+        if (!ESCAPE.test(text)) this.fail("Invalid escape in a JSON string", "Write a backslash as \\\\.");
+        at = ESCAPE.lastIndex - 1;
+      } else if (char < 0x20) {
+        if (char === 0x0a || char === 0x0d) break;
+        this.at = at;
+        this.fail("Control character in a JSON string", "Write it as an escape, such as \\t for a tab.");
+      }
+    }
+    this.at = start;
+    return this.fail("Unterminated JSON string", "Close it on the same line, and write a line break as \\n.");
+  }
+
+  private unexpected(expected: string): never {
+    const rest = this.text.slice(this.at, this.at + 2);
+    if (rest === "") this.fail("Unexpected end of JSON", `Expected ${expected}. The file may be cut short.`);
+    if (/^(?:#|\/[/*])/.test(rest)) this.fail("Comment in JSON", "JSON has no comments. Remove it.");
+    if (/^['‘’“”]/.test(rest)) this.fail("Wrong quotes in JSON", 'Strings take straight double quotes: ".');
+    if (/^\s/.test(rest)) this.fail("Unusual space in JSON", "Replace this character with a plain space.");
+    return this.fail("Invalid JSON", `Expected ${expected}.`);
+  }
+
+  private fail(summary: string, detail: string, code: Code = "json/syntax"): never {
+    const span = { start: this.at, end: Math.min(this.at + 1, this.text.length) };
+    throw new DiagnosticError(error(code, summary, detail, locate(this.source, span)));
+  }
+}

@@ -1,0 +1,73 @@
+import { bitLength, type Exact, PRECISION, round, roundQuotient, widen } from "./exact.ts";
+
+/** Numbers past `1e±10000`, or with more digits than that, are not computed with. */
+export const MAX_DIGITS = 10_000;
+
+const SMALL_INTEGER = /^-?\d{1,15}$/;
+// Besides what HCL and JSON allow, a string converts with a plus sign, a bare point or a binary exponent.
+const DECIMAL = /^([+-]?)(?=\.?\d)(\d*)(?:\.(\d*))?(?:([eEpP])([+-]?\d+))?$/;
+
+/** Reads a number as Terraform does. Gives `undefined` for other text and past `MAX_DIGITS`. */
+export function parseNumber(text: string): Exact | undefined {
+  if (SMALL_INTEGER.test(text)) return Number(text);
+  if (/^[+-]?[Ii]nf$/.test(text)) return text.startsWith("-") ? -Infinity : Infinity;
+  const match = text.length <= MAX_DIGITS ? DECIMAL.exec(text) : null;
+  if (!match) return undefined;
+  const [, sign, whole = "", fraction = "", marker = "e", power = "0"] = match;
+  const digits = BigInt(`${sign}${whole}${fraction}`);
+  if (digits === 0n) return sign === "-" ? -0 : 0;
+  if (Math.abs(Number(power)) > MAX_DIGITS) return undefined;
+  const twos = Number(power) - fraction.length;
+  const fives = marker.toLowerCase() === "p" ? -fraction.length : twos;
+  if (fives >= 0) return round(digits * 5n ** BigInt(fives), twos, PRECISION);
+  return roundQuotient(digits, 5n ** BigInt(-fives), twos, PRECISION);
+}
+
+/** The text that Terraform gives a number: the fewest digits that identify it, with no exponent. */
+export function printNumber(value: Exact): string {
+  if (typeof value === "number") {
+    if (!Number.isFinite(value)) return value > 0 ? "+Inf" : "-Inf";
+    return Object.is(value, -0) ? "-0" : String(value);
+  }
+  if (value.mantissa === 0n) return "0";
+  const sign = value.mantissa < 0n ? "-" : "";
+  const { digits, places } = shortestDigits(value);
+  if (places === 0) return sign + digits;
+  const padded = digits.padStart(places + 1, "0");
+  let end = padded.length;
+  const point = end - places;
+  while (end > point && padded[end - 1] === "0") end--;
+  return sign + padded.slice(0, point) + (end > point ? `.${padded.slice(point, end)}` : "");
+}
+
+/** The roundest decimal within half a unit of the last binary place, as `digits / 10 ** places`. */
+function shortestDigits(value: Exact): { digits: string; places: number } {
+  const { mantissa, exponent, precision } = widen(value);
+  const size = mantissa < 0n ? -mantissa : mantissa;
+  const shift = precision + 1 - bitLength(size);
+  const scale = exponent - shift;
+  const halfUnit = scale >= 0 ? 1n << BigInt(scale) : 5n ** BigInt(-scale);
+  const exact = (size << BigInt(shift)) * halfUnit;
+  // A tie reads back as the even neighbour, so the bounds belong to an even mantissa.
+  const reach = shift > 1 ? halfUnit : halfUnit - 1n;
+  let step = 10n ** BigInt(exact.toString().length - 1);
+  for (; ; step /= 10n) {
+    const below = exact % step;
+    const above = step - below;
+    if (below > reach && above > reach) continue;
+    const isOdd = ((exact / step) & 1n) === 1n;
+    const up = above <= reach && (below > reach || above < below || (above === below && isOdd));
+    return { digits: (up ? exact + above : exact - below).toString(), places: Math.max(-scale, 0) };
+  }
+}
+
+/** One spelling for all spellings of a decimal number, found without rounding: `1.50` and `15e-1` give `15e-1`. */
+export function canonicalDecimal(text: string): string {
+  const [, sign, whole = "", fraction = "", , power = "0"] = DECIMAL.exec(text) ?? [];
+  const digits = (whole + fraction).replace(/^0+/, "");
+  let end = digits.length;
+  while (digits[end - 1] === "0") end--;
+  const minus = sign === "-" ? "-" : "";
+  if (end === 0) return `${minus}0`;
+  return `${minus}${digits.slice(0, end)}e${BigInt(power) + BigInt(digits.length - end - fraction.length)}`;
+}

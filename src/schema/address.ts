@@ -1,0 +1,19 @@
+export const BUILT_IN = "terraform.io/builtin/terraform";
+
+const PUBLIC_REGISTRY = /^registry\.(?:terraform\.io|opentofu\.org)\/(?=[^/]+\/)/;
+const ADDRESS = /^(?:[\p{L}\d][\p{L}\d.:-]*\/)?[\p{L}\d][\p{L}\d_-]*\/[\p{L}\d][\p{L}\d_-]*$/u;
+
+/**
+ * A provider's source address in one spelling, or `undefined` if it is not one. The two engines'
+ * public registries count as the same, and are left out: `hashicorp/aws`.
+ */
+export function parseAddress(source: string): string | undefined {
+  const address = source.toLowerCase().replace(PUBLIC_REGISTRY, "");
+  const full = address.includes("/") ? address : `hashicorp/${address}`;
+  return ADDRESS.test(full) ? full : undefined;
+}
+
+/** The provider that a local name means when `required_providers` gives it no source. */
+export function impliedAddress(localName: string): string {
+  return localName === "terraform" ? BUILT_IN : `hashicorp/${localName.toLowerCase()}`;
+}

@@ -1,0 +1,32 @@
+import { DiagnosticError, error } from "../diagnostics/index.ts";
+
+export type EngineName = "terraform" | "opentofu";
+
+/** An engine and the `N` of its version 1.N. */
+export interface Engine {
+  readonly name: EngineName;
+  readonly minor: number;
+}
+
+export const TERRAFORM: Engine = { name: "terraform", minor: 15 };
+export const OPENTOFU: Engine = { name: "opentofu", minor: 11 };
+
+/** Reads `terraform`, `opentofu` or `tofu`, with an optional `@1.9` or `@1.9.8`. Throws a `DiagnosticError` for anything else. */
+export function parseEngine(text: string): Engine {
+  const match = /^(terraform|opentofu|tofu)(?:@v?1\.(\d+)(?:\.[\w.+-]+)?)?$/i.exec(text.trim());
+  if (!match) {
+    throw new DiagnosticError(
+      error(
+        "input/usage",
+        "Unknown engine",
+        "Name terraform or opentofu, with an optional version from 1.0 on, as in terraform@1.9.8.",
+      ),
+    );
+  }
+  const engine = match[1]?.toLowerCase() === "terraform" ? TERRAFORM : OPENTOFU;
+  return match[2] ? { name: engine.name, minor: Number(match[2]) } : engine;
+}
+
+export function describeEngine({ name, minor }: Engine): string {
+  return `${name === "terraform" ? "Terraform" : "OpenTofu"} 1.${minor}`;
+}

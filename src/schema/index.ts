@@ -1,0 +1,19 @@
+export { BUILT_IN, impliedAddress, parseAddress } from "./address.ts";
+export { type Catalog, type FoundSchema, findSchema, type Requirement, type Shelf } from "./catalog.ts";
+export { readSchemaDocument } from "./document.ts";
+export { describeEngine, type Engine, type EngineName, OPENTOFU, parseEngine, TERRAFORM } from "./engine.ts";
+export { type FileKind, fileRule } from "./language.ts";
+export { DYNAMIC_BLOCK, SCHEMA_BODY, TEMPLATE } from "./language-common.ts";
+export { LOCK_FILE, type LockFile, parseLockFile } from "./lock-file.ts";
+export { type Codec, decodePack, encodePack } from "./pack.ts";
+export {
+  type AttributeSchema,
+  type BlockSchema,
+  blockForm,
+  type NestedSchema,
+  type ProviderSchema,
+  SCHEMA_KINDS,
+  type SchemaKind,
+} from "./provider-schema.ts";
+export type { ArgumentRule, BlockRule, BodyRule, Reading } from "./rules.ts";
+export { compareVersions, isSatisfiable } from "./version.ts";

@@ -1,0 +1,51 @@
+import { type Diagnostic, type Source, warning } from "../diagnostics/index.ts";
+import { parseHcl } from "../hcl/index.ts";
+import { parseAddress } from "./address.ts";
+import type { EngineName } from "./engine.ts";
+
+export const LOCK_FILE = ".terraform.lock.hcl";
+
+export interface LockedProvider {
+  /** The address as the lock file spells it, with its registry. */
+  readonly source: string;
+  readonly version: string;
+}
+
+export interface LockFile {
+  readonly providers: ReadonlyMap<string, LockedProvider>;
+  /** The engine that wrote it, where that shows. */
+  readonly engine: EngineName | undefined;
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+export function parseLockFile({ name, text }: Source): LockFile {
+  const { file, diagnostics } = parseHcl(text, { filename: name });
+  const providers = new Map<string, LockedProvider>();
+  for (const item of file.body.items) {
+    if (item.kind !== "block" || item.type !== "provider") continue;
+    const source = item.labels[0]?.value ?? "";
+    const address = parseAddress(source);
+    const version = item.body.items.find((inner) => inner.kind === "attribute" && inner.name === "version");
+    if (
+      address &&
+      version?.kind === "attribute" &&
+      version.value.kind === "string" &&
+      /^\d[\w.+-]*$/.test(version.value.value)
+    ) {
+      providers.set(address, { source, version: version.value.value });
+    }
+  }
+  const detail =
+    "The providers that it does not plainly lock are chosen by required_providers. Mend it, or run init again.";
+  return {
+    providers,
+    engine: /"tofu init"|"registry\.opentofu\.org\//.test(text)
+      ? "opentofu"
+      : text.includes('"terraform init"')
+        ? "terraform"
+        : undefined,
+    diagnostics: diagnostics
+      .slice(0, 1)
+      .map(({ subject }) => warning("schema/lock-file", "The lock file has a syntax error", detail, subject)),
+  };
+}

@@ -1,0 +1,45 @@
+/** The numbers of a version such as `6.46.0`. A pre-release suffix is left out. */
+export function versionNumbers(version: string): number[] {
+  return (/\d+(?:\.\d+)*/.exec(version)?.[0] ?? "0").split(".").map(Number);
+}
+
+export function compareVersions(left: string, right: string): number {
+  const [a, b] = [versionNumbers(left), versionNumbers(right)];
+  return [0, 1, 2].map((at) => (a[at] ?? 0) - (b[at] ?? 0)).find((difference) => difference !== 0) ?? 0;
+}
+
+function clauses(constraints: readonly string[]): { operator: string; bound: string }[] {
+  return constraints
+    .flatMap((constraint) => constraint.split(","))
+    .map((clause) => /^\s*(~>|[<>!]=|[<>=]|)\s*(v?\d\S*)\s*$/.exec(clause))
+    .flatMap((match) => (match ? [{ operator: match[1] as string, bound: match[2] as string }] : []));
+}
+
+/** Whether a version meets every one of Terraform's constraints, such as `>= 4.0, != 4.2.1` or `~> 5.1`. */
+export function satisfies(version: string, constraints: readonly string[]): boolean {
+  return clauses(constraints).every(({ operator, bound }) => {
+    const order = compareVersions(version, bound);
+    if (operator === "!=") return order !== 0;
+    if (operator !== "~>")
+      return order === 0 ? operator !== "<" && operator !== ">" : operator.startsWith(order < 0 ? "<" : ">");
+    const numbers = versionNumbers(bound);
+    const actual = versionNumbers(version);
+    return order >= 0 && numbers.slice(0, Math.max(numbers.length - 1, 1)).every((number, at) => actual[at] === number);
+  });
+}
+
+/** Whether some version with the same major as `version` meets the constraints. */
+export function admitsMajor(version: string, constraints: readonly string[]): boolean {
+  const [major] = versionNumbers(version);
+  // If any version does, then so does the first of the major, a bound, or the one just above a bound.
+  const near = clauses(constraints).flatMap(({ bound }) => {
+    const [boundMajor, minor = 0, patch = 0] = versionNumbers(bound);
+    return boundMajor === major ? [bound, `${major}.${minor}.${patch + 1}`] : [];
+  });
+  return [`${major}.0.0`, ...near].some((candidate) => satisfies(candidate, constraints));
+}
+
+/** Whether any version meets all the constraints. */
+export function isSatisfiable(constraints: readonly string[]): boolean {
+  return ["0", ...clauses(constraints).map(({ bound }) => bound)].some((version) => admitsMajor(version, constraints));
+}

@@ -1,0 +1,104 @@
+import { parseNumber, printNumber } from "../number/index.ts";
+import { type CollectionType, hasDynamic, type ObjectType, type Type, withoutOptional } from "./type.ts";
+import { isConvertible, unifyElements } from "./unify.ts";
+import { boolValue, innerValues, numberValue, type Path, setValue, typeOf, type Value } from "./value.ts";
+
+/** Why a value does not convert. The message names types and attributes, never a value. */
+export interface Mismatch {
+  readonly kind: "mismatch";
+  readonly path: Path;
+  readonly message: string;
+}
+
+const BOOLEANS = new Map([
+  ["true", true],
+  ["1", true],
+  ["false", false],
+  ["0", false],
+]);
+
+/** Converts a value to a type by Terraform's rules. Attributes that an object type lacks are dropped. */
+export function convertValue(value: Value, type: Type): Value | Mismatch {
+  if (type.kind === "dynamic") return value;
+  if ("type" in value) {
+    return isConvertible(value.type, type) ? { kind: value.kind, type: withoutOptional(type) } : required(type);
+  }
+  switch (type.kind) {
+    case "string":
+      if (value.kind === "number") return { kind: "string", value: printNumber(value.value) };
+      if (value.kind === "bool") return { kind: "string", value: String(value.value) };
+      return value.kind === "string" ? value : required(type);
+    case "number": {
+      const parsed = value.kind === "string" ? parseNumber(value.value) : undefined;
+      return parsed !== undefined ? numberValue(parsed) : value.kind === "number" ? value : required(type);
+    }
+    case "bool": {
+      const parsed = value.kind === "string" ? BOOLEANS.get(value.value) : undefined;
+      return parsed !== undefined ? boolValue(parsed) : value.kind === "bool" ? value : required(type);
+    }
+    case "tuple": {
+      if (value.kind !== "tuple" || value.items.length !== type.elements.length) return required(type);
+      const items = convertEach(value.items.entries(), (at) => type.elements[at] as Type);
+      return "kind" in items ? items : { kind: "tuple", items: [...items.values()] };
+    }
+    case "object":
+      return "entries" in value ? convertObject(value.entries, type) : required(type);
+    default:
+      return convertCollection(value, type);
+  }
+}
+
+function required(type: Type): Mismatch {
+  const count = type.kind === "tuple" ? ` of ${type.elements.length} items` : "";
+  return mismatch(`${type.kind === "object" ? "an" : "a"} ${type.kind}${count} is required`);
+}
+
+function mismatch(message: string): Mismatch {
+  return { kind: "mismatch", path: [], message };
+}
+
+function convertEach<Key extends string | number>(
+  entries: Iterable<[Key, Value]>,
+  typeAt: (key: Key) => Type,
+): Map<Key, Value> | Mismatch {
+  const result = new Map<Key, Value>();
+  for (const [key, value] of entries) {
+    const converted = convertValue(value, typeAt(key));
+    if (converted.kind === "mismatch") return { ...converted, path: [key, ...converted.path] };
+    result.set(key, converted);
+  }
+  return result;
+}
+
+function convertObject(given: ReadonlyMap<string, Value>, type: ObjectType): Value | Mismatch {
+  const filled = new Map<string, Value>();
+  for (const [name, inner] of type.attributes) {
+    const value = given.get(name);
+    if (!value && !type.optional?.has(name)) return mismatch(`attribute "${name}" is required`);
+    filled.set(name, value ?? { kind: "null", type: withoutOptional(inner) });
+  }
+  const entries = convertEach(filled, (name) => type.attributes.get(name) as Type);
+  return "kind" in entries ? entries : { kind: "object", entries };
+}
+
+function convertCollection(value: Value, type: CollectionType): Value | Mismatch {
+  const isMap = type.kind === "map";
+  const given = "entries" in value ? isMap && value.entries : "items" in value && !isMap && value.items.entries();
+  if (!given) return required(type);
+  let members = convertEach<string | number>(given, () => type.element);
+  if ("kind" in members) return members;
+  let element = withoutOptional(type.element);
+  if (hasDynamic(element)) {
+    const isEmptyCollection = "element" in value && innerValues(value).length === 0;
+    const types = isEmptyCollection && element.kind === "dynamic" ? [value.element] : [...members.values()].map(typeOf);
+    const unified = types.length === 0 ? element : unifyElements(types, type.kind);
+    const isMixed = unified?.kind === "dynamic" && types.some((each) => each.kind !== "dynamic");
+    if (!unified || isMixed) return mismatch(`all ${type.kind} elements must have the same type`);
+    element = unified;
+    members = convertEach(members, () => unified);
+    if ("kind" in members) return members;
+  }
+  if (type.kind === "map") return { kind: "map", element, entries: members as Map<string, Value> };
+  const items = [...members.values()];
+  return type.kind === "set" ? setValue(element, items) : { kind: "list", element, items };
+}

@@ -1,0 +1,35 @@
+export { convertValue, type Mismatch } from "./convert.ts";
+export {
+  BOOL,
+  type CollectionType,
+  DYNAMIC,
+  decodeType,
+  encodeType,
+  equalTypes,
+  hasDynamic,
+  innerTypes,
+  isCollectionType,
+  NUMBER,
+  type ObjectType,
+  printType,
+  STRING,
+  type Type,
+} from "./type.ts";
+export { unify } from "./unify.ts";
+export {
+  boolValue,
+  compareStrings,
+  equalValues,
+  innerValues,
+  isWhollyKnown,
+  NULL,
+  numberValue,
+  type Path,
+  sortedEntries,
+  stringValue,
+  typeOf,
+  UNKNOWN,
+  unknownValue,
+  type Value,
+  valueKey,
+} from "./value.ts";

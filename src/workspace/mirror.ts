@@ -1,0 +1,130 @@
+import {
+  copyFileSync,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readFileSync,
+  readlinkSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { fileRole, isEngineFile } from "../config/index.ts";
+import type { Translation } from "../convert/index.ts";
+import { type Diagnostic, error, locatePath, Source } from "../diagnostics/index.ts";
+import { LOCK_FILE } from "../schema/index.ts";
+import { describeFailure } from "./read.ts";
+import { isWritten } from "./replace.ts";
+import type { Directory, Entry } from "./walk.ts";
+
+function exists(path: string): boolean {
+  return lstatSync(path, { throwIfNoEntry: false }) !== undefined;
+}
+
+function taken(path: string): Diagnostic {
+  return error(
+    "convert/target-exists",
+    "The output directory already has this file",
+    "Choose another directory, or pass --force to replace it.",
+    locatePath(path),
+  );
+}
+
+/** Writes translations into a directory: all of them, or none. A file that is there already must have the same text, unless `force`. */
+export function writeTranslations(
+  translations: readonly Translation[],
+  directory: string,
+  force: boolean,
+): Diagnostic[] {
+  const written: string[] = [];
+  let current = directory;
+  try {
+    const targets = translations.flatMap(({ from, to }) =>
+      to.map(({ name, text }) => ({
+        target: new Source(join(directory, basename(name)), text),
+        origin: from[0]?.source.name ?? name,
+      })),
+    );
+    const names = new Set(targets.map(({ target }) => target.name));
+    // The engine would read a source's copy from an earlier run beside its translation.
+    const twins = [...names]
+      .flatMap((name) => Object.values(fileRole(name)?.names ?? {}))
+      .filter((name) => !names.has(name));
+    const clashes = !existsSync(directory)
+      ? []
+      : [
+          ...targets.filter(({ target }) => exists(target.name) && !isWritten(target)).map(({ target }) => target.name),
+          ...twins.filter(exists),
+        ];
+    if (!force && clashes.length > 0) return clashes.map(taken);
+    for (const path of clashes) rmSync(path);
+    mkdirSync(directory, { recursive: true });
+    for (const { target, origin } of targets) {
+      current = target.name;
+      written.push(current);
+      writeFileSync(current, target.text, {
+        mode: ((statSync(origin, { throwIfNoEntry: false })?.mode ?? 0o666) & 0o666) | 0o200,
+      });
+    }
+    return [];
+  } catch (thrown) {
+    const failure = describeFailure(thrown, current, "write");
+    for (const path of written.filter(existsSync)) rmSync(path);
+    return [failure];
+  }
+}
+
+/**
+ * Copies a directory's files, except `skipped` ones, to its place under `out`. An ignored file is
+ * copied only if the engine reads it, since the module would otherwise mean something else.
+ */
+export function copyFiles(
+  directory: Directory,
+  skipped: ReadonlySet<string>,
+  root: string,
+  out: string,
+  force: boolean,
+): Diagnostic[] {
+  const isWanted = ({ name, path, isIgnored }: Entry): boolean =>
+    !skipped.has(path) && (!isIgnored || isEngineFile(name) || name === LOCK_FILE);
+  const into = join(out, directory.relative);
+  let hasDirectory = false;
+  return directory.entries.filter(isWanted).flatMap((entry) => {
+    const target = join(into, entry.name);
+    try {
+      if (!hasDirectory) mkdirSync(into, { recursive: true });
+      hasDirectory = true;
+      // The file that a linked configuration file points to may have been renamed, so it is copied by content.
+      const link = entry.isLink && !isEngineFile(entry.name) ? linkFor(entry.path, root) : undefined;
+      if (exists(target)) {
+        const isLink = lstatSync(target).isSymbolicLink();
+        if (
+          link === undefined
+            ? !isLink && readFileSync(target).equals(readFileSync(entry.path))
+            : isLink && readlinkSync(target) === link
+        )
+          return [];
+        if (!force) return [taken(target)];
+        rmSync(target);
+      }
+      if (link === undefined) copyFileSync(entry.path, target);
+      else symlinkSync(link, target);
+      return [];
+    } catch (thrown) {
+      return [describeFailure(thrown, target, "write")];
+    }
+  });
+}
+
+export function isWithin(root: string, path: string): boolean {
+  const steps = relative(root, path);
+  return steps !== ".." && !steps.startsWith(`..${sep}`) && !isAbsolute(steps);
+}
+
+/** A link within the tree points to the copy. One that leaves the tree keeps pointing to the original. */
+function linkFor(path: string, root: string): string {
+  const target = resolve(dirname(path), readlinkSync(path));
+  return isWithin(root, target) ? relative(dirname(path), target) || "." : target;
+}

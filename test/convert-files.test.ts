@@ -1,0 +1,244 @@
+import assert from "node:assert/strict";
+import { chmodSync, existsSync, readlinkSync, statSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { describe, test } from "node:test";
+import { Source } from "../src/diagnostics/index.ts";
+import { replaceSources } from "../src/workspace/replace.ts";
+import { cli, contents, directory } from "./support/files.ts";
+
+const A = "locals {\n  a = 1\n}\n";
+const B = "locals {\n  b = 2\n}\n";
+const BAD = "locals {\n  a = \n}\n";
+const names = (root) => Object.keys(contents(root));
+const write = (root, ...more) => cli(["convert", root, "--to", "json", "--write", ...more]);
+
+function mirror(root, ...more) {
+  const out = join(directory(), "out");
+  return { out, ...cli(["convert", root, "--to", "json", "--out", out, ...more]) };
+}
+
+describe("printing", () => {
+  test("a file or standard input goes to standard output", () => {
+    const expected = '{\n  "locals": {\n    "a": 1\n  }\n}\n';
+    assert.equal(cli(["convert", join(directory({ "a.tf": A }), "a.tf"), "--to", "json"]).stdout, expected);
+    assert.equal(cli(["convert", "-", "--to", "json"], { input: A }).stdout, expected);
+    assert.equal(cli(["convert", "-", "--to", "hcl"], { input: expected }).stdout, A);
+    assert.equal(
+      cli(["convert", "-", "--to", "json", "--stdin-name", "a.tfvars"], { input: "a = 2 * 3" }).stdout,
+      '{\n  "a": 6\n}\n',
+    );
+  });
+
+  test("bad usage and bad input exit 2 with no output and no stack trace", () => {
+    const root = directory({ "a.tf": BAD });
+    for (const args of [
+      [root, "--to", "json"],
+      [join(root, "none.tf"), "--to", "json"],
+      [join(root, "a.tf"), "--to", "json"],
+      [root],
+      [root, "--to", "yaml"],
+      [root, "--to", "json", "--out", root],
+      [directory(), "--to", "json", "--write"],
+    ]) {
+      const { status, stdout, stderr } = cli(["convert", ...args]);
+      assert.deepEqual([status, stdout], [2, ""], args.join(" "));
+      assert.match(stderr, /^error/);
+      assert.doesNotMatch(stderr, /\n\s+at /);
+    }
+  });
+
+  test("diagnostics come as JSON on request", () => {
+    const { code, line, column } = JSON.parse(
+      cli(["convert", "-", "--to", "json", "--format", "json"], { input: BAD }).stderr,
+    );
+    assert.deepEqual({ code, line, column }, { code: "hcl/syntax", line: 2, column: 7 });
+  });
+
+  test("a name cannot send escapes to the terminal", () => {
+    const { stderr } = cli(["convert", "-", "--to", "hcl"], { input: '{"\\u001b[2J\\u202e": 1}' });
+    assert.match(stderr, /Unknown name "\\u001b\[2J\\u202e"/);
+  });
+});
+
+describe("--out", () => {
+  test("mirrors a tree without downloads, history or state", () => {
+    const junk = [
+      ".terraform/m/x.tf",
+      ".git/config",
+      "terraform.tfstate",
+      "terraform.tfstate.backup",
+      "terraform.tfstate.d/a/terraform.tfstate",
+    ];
+    const kept = { ".terraform.lock.hcl": "", "files/run.sh": "echo", "other.tf.json": "{}" };
+    const root = directory({
+      "a.tf": A,
+      "a_override.tf": A,
+      "m/b.tofu": B,
+      "t.auto.tfvars": "a = 1",
+      "tests/a.tftest.hcl": "",
+      ...kept,
+      ...Object.fromEntries(junk.map((name) => [name, ""])),
+    });
+    const { out, status, stderr } = mirror(root);
+    assert.deepEqual([status, stderr], [0, "Converted 5 files in 3 modules.\n"]);
+    assert.deepEqual(
+      names(out),
+      [
+        ...Object.keys(kept),
+        "a.tf.json",
+        "a_override.tf.json",
+        "m/b.tofu.json",
+        "t.auto.tfvars.json",
+        "tests/a.tftest.json",
+      ].sort(),
+    );
+  });
+
+  test("may lie inside the tree, and may be run again", () => {
+    const root = directory({ "a.tf": A, README: "x" });
+    for (let run = 0; run < 2; run++)
+      assert.equal(cli(["convert", root, "--to", "json", "--out", join(root, "out")]).status, 0);
+    assert.deepEqual(names(root), ["README", "a.tf", "out/README", "out/a.tf.json"]);
+  });
+
+  test("replaces nothing that is there, and leaves no twin, unless forced", () => {
+    const [root, out] = [directory({ "a.tf": A, "b.tf": B }), directory({ "a.tf.json": "mine", "b.tf": B })];
+    assert.equal(cli(["convert", root, "--to", "json", "--out", out]).status, 2);
+    assert.deepEqual(contents(out), { "a.tf.json": "mine", "b.tf": B });
+    assert.equal(cli(["convert", root, "--to", "json", "--out", out, "--force"]).status, 0);
+    assert.deepEqual(names(out), ["a.tf.json", "b.tf.json"]);
+  });
+
+  test("writes nothing when the only module fails", () => {
+    const { out, status } = mirror(directory({ "a.tf": A, "b.tf": BAD, README: "" }));
+    assert.deepEqual([status, existsSync(out)], [2, false]);
+  });
+
+  test("goes on past a bad module, which is copied as it is", () => {
+    const { out, status, stderr } = mirror(directory({ "a/a.tf": A, "a/bad.tf": BAD, "b/b.tf": B }));
+    assert.equal(status, 2);
+    assert.match(stderr, /Converted 1 file in 1 module; 1 module failed/);
+    assert.deepEqual(names(out), ["a/a.tf", "a/bad.tf", "b/b.tf.json"]);
+  });
+
+  test("keeps links as links, and skips a loop", () => {
+    const root = directory({ "a.tf": A, "m/data": "x" });
+    symlinkSync("..", join(root, "m/loop"));
+    symlinkSync("../a.tf", join(root, "m/shared.tf"));
+    const { out, status } = mirror(root);
+    assert.deepEqual(
+      [status, readlinkSync(join(out, "m/loop")), existsSync(join(out, "m/shared.tf.json"))],
+      [0, "..", true],
+    );
+  });
+});
+
+describe("--write", () => {
+  test("replaces each source, and keeps its permissions", () => {
+    const root = directory({ "a.tf": A, "secret.tfvars": "a = 1\n" });
+    chmodSync(join(root, "secret.tfvars"), 0o600);
+    assert.equal(write(root).status, 0);
+    assert.deepEqual(names(root), ["a.tf.json", "secret.tfvars.json"]);
+    assert.equal(statSync(join(root, "secret.tfvars.json")).mode & 0o777, 0o600);
+    assert.equal(cli(["convert", root, "--to", "hcl", "--write"]).status, 0);
+    assert.deepEqual(contents(root), { "a.tf": A, "secret.tfvars": "a = 1\n" });
+  });
+
+  test("repairs JSON under a .tf name, and array-wrapped JSON, but leaves clean JSON alone", () => {
+    const files = {
+      "a.tf": '[{"locals": [{"a": 1}]}]',
+      "b.tf.json": '{"output": [{"o": [{"value": 1}]}]}',
+      "c.tf.json": '{"locals": {"c": 1}}',
+    };
+    const [asJson, asHcl] = [directory(files), directory(files)];
+    assert.equal(write(asJson).status, 0);
+    assert.deepEqual(
+      Object.values(contents(asJson)).map((text) => JSON.parse(text)),
+      [{ locals: { a: 1 } }, { output: { o: { value: 1 } } }, { locals: { c: 1 } }],
+    );
+    assert.equal(contents(asJson)["c.tf.json"], files["c.tf.json"]);
+    assert.equal(cli(["convert", asHcl, "--to", "hcl", "--write"]).status, 0);
+    assert.deepEqual([names(asHcl), contents(asHcl)["a.tf"]], [["a.tf", "b.tf", "c.tf"], A]);
+  });
+
+  for (const [why, files, code] of [
+    ["any file has an error", { "a.tf": A, "b.tf": BAD }, "hcl/syntax"],
+    ["a target exists", { "a.tf": A, "b.tf": B, "b.tf.json": "{}" }, "convert/target-exists"],
+    [
+      "the engine was assumed and matters",
+      { "a.tf": 'terraform {\n  backend "local" { path = "$${x}" }\n}\n' },
+      "config/engine-dependent",
+    ],
+    ["a .tofu file would come to hide another", { "a.tofu": A, "a.tf.json": "{}" }, "convert/shadowing"],
+    ["a file is not UTF-8", { "a.tf": A, "b.tf": Buffer.from(`\ufeff${B}`, "utf16le") }, "input/not-utf8"],
+  ]) {
+    test(`changes nothing in a module where ${why}`, () => {
+      const root = directory(files);
+      const before = contents(root);
+      const { status, stderr } = write(root);
+      assert.deepEqual([status, contents(root)], [2, before]);
+      assert.ok(stderr.includes(`error[${code}]`), stderr);
+    });
+  }
+
+  test("breaks no symbolic link", () => {
+    const root = directory({ "a.tf": A, "m/b.tf": B });
+    symlinkSync("../a.tf", join(root, "m/shared.tf"));
+    assert.equal(write(root).stderr.match(/convert\/symlink/g).length, 2);
+    assert.deepEqual(names(root), ["a.tf", "m/b.tf"]);
+  });
+
+  test("finishes what an interrupted run left", () => {
+    const root = directory({ "a.tf": A, "a.tf.json": '{\n  "locals": {\n    "a": 1\n  }\n}\n' });
+    assert.deepEqual([write(root).status, names(root)], [0, ["a.tf.json"]]);
+  });
+
+  test("undoes a module's earlier files when a write fails", () => {
+    const root = directory({ "a.tf": A, "b.tf": B });
+    const translation = (from, text, to) => ({
+      from: [{ source: new Source(join(root, from), text) }],
+      to: [new Source(join(root, to), "{}")],
+    });
+    const [failure] = replaceSources([
+      translation("a.tf", A, "a.tf.json"),
+      translation("b.tf", B, "missing/b.tf.json"),
+    ]);
+    assert.deepEqual([failure.code, contents(root)], ["convert/write-failed", { "a.tf": A, "b.tf": B }]);
+  });
+});
+
+describe("ignore files", () => {
+  const files = {
+    ".gitignore": "\ufeffvendor/\r\n*.tfvars\r\n*.log\r\n",
+    "a.tf": A,
+    "x.log": "",
+    "terraform.tfvars": "a = 1",
+    "vendor/v.tf": BAD,
+    "m/.gitignore": "!keep.tfvars",
+    "m/keep.tfvars": "",
+    "m/.terraformignore": "old.tf",
+    "m/old.tf": B,
+  };
+
+  test("keep files from being converted, and a module's own ignored files are still copied", () => {
+    const { out, status } = mirror(directory(files));
+    assert.equal(status, 0);
+    assert.deepEqual(
+      names(out).filter((name) => !name.endsWith("ignore")),
+      ["a.tf.json", "m/keep.tfvars.json", "m/old.tf", "terraform.tfvars"],
+    );
+    assert.equal(mirror(directory(files), "--no-ignore").status, 2);
+  });
+
+  test("above the tree count, except against the tree that was named", () => {
+    const root = directory({
+      ".git/HEAD": "",
+      ".gitignore": "skip.tf\nbuilt/\n",
+      "infra/a.tf": A,
+      "infra/skip.tf": B,
+      "built/a.tf": A,
+    });
+    assert.deepEqual(names(mirror(join(root, "infra")).out), ["a.tf.json", "skip.tf"]);
+    assert.deepEqual(names(mirror(join(root, "built")).out), ["a.tf.json"]);
+  });
+});

@@ -1,0 +1,154 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { renderDiagnostic } from "../src/diagnostics/index.ts";
+import { evaluate, formatHcl, parseExpression, parseHcl, parseTemplate } from "../src/hcl/index.ts";
+import { valueKey } from "../src/value/index.ts";
+
+const lines = (text) =>
+  parseHcl(text).diagnostics.map(({ subject }) => subject.source.position(subject.span.start).line);
+
+function valueOf({ expression }) {
+  const { value, problems } = evaluate(expression);
+  return problems.length > 0 ? "error" : valueKey(value);
+}
+
+test("items, labels and comments keep their offsets", () => {
+  const text = '# top\nblock "a" b { /* in */\n  x = [1, 2] // end\n}\n';
+  const { file, diagnostics } = parseHcl(text);
+  const slice = ({ start, end }) => text.slice(start, end);
+  const [block] = file.body.items;
+  assert.deepEqual(diagnostics, []);
+  assert.deepEqual(file.comments.map(slice), ["# top", "/* in */", "// end"]);
+  assert.deepEqual(block.labels.map(slice), ['"a"', "b"]);
+  assert.deepEqual(block.body.items[0].value.items.map(slice), ["1", "2"]);
+});
+
+test("each broken item is reported once, and the rest still parses", () => {
+  const text = 'a {\n  x = 1 +\n  y = [1,\n    2 3]\n  ok = 1\n}\n\nb {\n  z = "open\n}\n\nc {\n  w = 1\n  w = 2\n}\n';
+  assert.deepEqual(lines(text), [2, 4, 9, 14]);
+  assert.deepEqual(
+    parseHcl(text).file.body.items.map(({ type }) => type),
+    ["a", "b", "c"],
+  );
+});
+
+// Terraform 1.15.5 rejects each of these.
+for (const source of [
+  "<<E \na\nE",
+  '"\\ud800"',
+  '"\\U00110000"',
+  '"a\rb"',
+  '"\\$"',
+  '"\\b"',
+  "1.",
+  "1..2",
+  "1.2.3",
+  "1e",
+  "[[1]].0.0",
+  "[1\n2]",
+  "{a=1\n,b=2}",
+  "{a=\n1}",
+  "{,}",
+  "[,]",
+  "max([1,2]...,)",
+  "a.*.b.*.c",
+  "[1][\n*\n]",
+  "a::b",
+  "1 \r+ 2",
+  "1;",
+  "1 /* a",
+  '"${ ~1}"',
+  '"%{if true}"',
+  '"%{endif}"',
+  "[for, a]",
+  "{for = 1}",
+  "<<E\na\rb\nE",
+]) {
+  test(`${JSON.stringify(source)} is a syntax error`, () => assert.notDeepEqual(lines(`v = ${source}\n`), []));
+}
+
+// The right column is what Terraform 1.15.5 gives.
+for (const [source, expected] of [
+  ["60 * 60", "3600"],
+  ["1.e3", "1000"],
+  ["0.1 + 0.2 == 0.3", "true"],
+  ["9007199254740993 + 1", "9007199254740994"],
+  ["-5 % 3", "-2"],
+  ["5 % 0", "5"],
+  ['"${0 * -1} ${-4 % 2}"', '"-0 0"'],
+  ["0 / 0", "error"],
+  ["1 / 0 > 1", "true"],
+  ["[for i, v in [1, 1] : [for j, w in [1, 1, 1, 1] : i / j if j == 3]][1][0]", "0.33333333333333333334"],
+  ['"+1" + ".5" + "5." + "1p2"', "10.5"],
+  ['" 1" + 1', "error"],
+  ['"True" && true', "error"],
+  ["[][0] && false", "false"],
+  ['true ? 1 : "a"', '"1"'],
+  ['true ? [1] : ["a", "b"]', 'list(string)["1"]'],
+  ['true ? { a = 1 } : { b = "x" }', 'map(string){"a":"1"}'],
+  ["true ? 1 : true", "error"],
+  ["true ? 1 : [][0]", "1"],
+  ["[{ a = [{ b = 1 }] }][*].a[*].b", "[[1]]"],
+  ["[{ a = [1] }].*.a[0]", "[1]"],
+  ["null[*]", "[]"],
+  ["{ (1.50) = 1, 007 = 2, null = 3 }", '{"1.5":1,"7":2,"null":3}'],
+  ["{ for k, v in { b = 1, a = 1 } : v => k... }", '{"1":["a","b"]}'],
+  ['"e\\u0301" == "\\u00e9"', "true"],
+  ["<<-E\n  ${1~}\n  a\n  E\n", '"1  a\\n"'],
+  ["<<-E\n  a\n  ${~1}\n  E\n", '"  a\\n1\\n"'],
+  ["<<-E\n  \u0301a\n  b\n  E\n", '"a\\nb\\n"'],
+  ['"a \\n ${~1~} \\n b"', '"a1b"'],
+  ["upper(1)", "error"],
+]) {
+  test(`${JSON.stringify(source)} evaluates as in Terraform`, () =>
+    assert.equal(valueOf(parseExpression(source)), expected));
+}
+
+test("a JSON template has the engine's quirks", () => {
+  assert.equal(valueOf(parseTemplate("a\rb${1}$${x}")), JSON.stringify("a\rb${1}${x}"));
+  assert.equal(valueOf(parseTemplate("\ufeff${1}")), "1");
+  assert.equal(valueOf(parseTemplate("${1~}\n\n a")), JSON.stringify("1\n a"));
+});
+
+test("a constant that grows without bound is refused", () => {
+  let source = "[1]";
+  for (let level = 0; level < 60; level++) source = `[for a in [${source}] : [a, a]]`;
+  assert.match(evaluate(parseExpression(source).expression).problems[0].message, /more than \d+ steps/);
+});
+
+test("formatting indents, spaces and aligns", () => {
+  const messy = 'a "b" {\nx=[1,-2,f( 3 )] # one\nlonger=a?b:c # two\no={\nk="${ v }"\n}\n}\n';
+  const tidy =
+    'a "b" {\n  x      = [1, -2, f(3)] # one\n  longer = a ? b : c     # two\n  o = {\n    k = "${v}"\n  }\n}\n';
+  assert.equal(formatHcl(messy), tidy);
+});
+
+for (const [filename, text] of [
+  ["main.tf", 'a = "hunter2" oops\n'],
+  ["main.tf", 'a = "hunter2\n'],
+  ["main.tf", 'a = "x"hunter2"\n'],
+  ["main.tf", "password = hunter2!x\n"],
+  ["main.tf", 'password = "a${hunter2"\n'],
+  ["main.tf", "a = 'hunter2'\n"],
+  ["main.tf", "a = <<E\nhunter2 ${1 +}\nE\n"],
+  ["main.tf", "a = 1 1 # hunter2\n"],
+  ["main.tf", 'a = true ? "hunter2" : ,\n'],
+  ["prod.tfvars", "anything = hunter2 x\n"],
+]) {
+  test(`the snippet of ${JSON.stringify(text)} shows no value`, () => {
+    const { diagnostics } = parseHcl(text, { filename });
+    assert.ok(diagnostics.length > 0);
+    assert.doesNotMatch(
+      diagnostics.map((each) => renderDiagnostic(each)).join() + JSON.stringify(diagnostics),
+      /hunter2/,
+    );
+  });
+}
+
+test("a snippet shows code, with a caret under the fault", () => {
+  const [diagnostic] = parseHcl('x {\n  size = max(var.a, "text" 3)\n}\n', { filename: "main.tf" }).diagnostics;
+  assert.equal(
+    renderDiagnostic(diagnostic),
+    `error[hcl/syntax]: Expected a comma or a closing parenthesis\n  --> main.tf:2:28\n   |   size = max(var.a, "****" 3)\n   | ${" ".repeat(27)}^\n`,
+  );
+});

@@ -1,0 +1,176 @@
+import assert from "node:assert/strict";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { brotliCompressSync, brotliDecompressSync } from "node:zlib";
+import { convert, convertFile } from "../src/index.ts";
+import { decodePack, encodePack, readSchemaDocument, SCHEMA_KINDS } from "../src/schema/index.ts";
+import { bundledPacks } from "../src/workspace/index.ts";
+import { converted } from "./support/convert.ts";
+import { ENGINE_ENV, mustRun, needsEngine } from "./support/engine.ts";
+import { cli, codes, contents, directory, ROOT } from "./support/files.ts";
+
+const release = { resource: { helm_release: { a: { set: [{ name: "x" }] } } } };
+const requiring = (entry, name = "helm") => ({ terraform: { required_providers: { [name]: entry } } });
+const lock = (address, version) => `provider "${address}" {\n  version = "${version}"\n}\n`;
+
+/** Which of helm's majors a module's `set` was read by: a block in 2, an attribute in 3. */
+function helmMajor(files, main = release) {
+  const { text } = convertFile(join(directory({ "main.tf.json": main, ...files }), "main.tf.json"), { to: "hcl" });
+  return text && (text.includes("set {") ? 2 : 3);
+}
+
+const ACME = {
+  format_version: "1.0",
+  provider_schemas: {
+    "registry.terraform.io/acme/acme": {
+      resource_schemas: {
+        acme_a: {
+          version: 2,
+          block: {
+            attributes: {
+              tags: { type: ["map", "string"], optional: true },
+              nested: {
+                nested_type: { nesting_mode: "list", attributes: { a: { type: "bool", required: true } } },
+                optional: true,
+              },
+            },
+            block_types: {
+              rule: {
+                nesting_mode: "map",
+                max_items: 3,
+                block: { attributes: { port: { type: "number", sensitive: true } } },
+              },
+            },
+          },
+        },
+      },
+    },
+  },
+};
+
+test("the pack follows the constraints, or else the lock file", () => {
+  for (const [version, major] of [
+    [">= 2.0", 3],
+    ["~> 2.9", 2],
+    ["< 3", 2],
+    ["2.4.1", 2],
+    [">= 2.0, != 2.17.0, < 3.0.0", 2],
+    ["~> 3.5", 3],
+    ["~> 1.0", undefined],
+    [">= 4", undefined],
+  ]) {
+    assert.equal(helmMajor({ "versions.tf.json": requiring({ version }) }), major, version);
+  }
+  assert.equal(helmMajor({}), 3);
+  assert.equal(helmMajor({ ".terraform.lock.hcl": lock("registry.terraform.io/hashicorp/helm", "2.5.0") }), 2);
+  assert.equal(helmMajor({ ".terraform.lock.hcl": lock("registry.opentofu.org/hashicorp/helm", "2.5.0") }), 2);
+  assert.equal(helmMajor({ ".terraform.lock.hcl": lock("registry.terraform.io/hashicorp/helm", "1.3.2") }), undefined);
+  assert.equal(
+    helmMajor({
+      "versions.tf.json": requiring({ version: "~> 3.0" }),
+      "override.tf.json": requiring({ version: "~> 2.0" }),
+    }),
+    2,
+  );
+});
+
+test("a local name resolves through required_providers", () => {
+  const renamed = { resource: { helm_release: { a: { provider: "charts.east", set: [{ name: "x" }] } } } };
+  assert.equal(
+    helmMajor({ "versions.tf.json": requiring({ source: "HashiCorp/Helm", version: "~> 2.0" }, "charts") }, renamed),
+    2,
+  );
+  assert.equal(helmMajor({ "versions.tf.json": requiring({ source: "someone/helm" }) }), undefined);
+});
+
+test("a child module takes the major that its caller requires", async () => {
+  const caller = { ...requiring({ version: "~> 2.0" }), module: { m: { source: "../../a" } } };
+  const out = await converted(directory({ "envs/prod/main.tf.json": caller, "a/main.tf.json": release }), "hcl");
+  assert.match(contents(out)["a/main.tf"], /set \{/);
+});
+
+test("a given schema decides, even for labelled blocks", () => {
+  const module = {
+    ...requiring({ source: "acme/acme" }, "acme"),
+    resource: { acme_a: { a: { tags: { a: "b" }, rule: { web: { port: 1 } } } } },
+  };
+  const result = convert(JSON.stringify(module), {
+    to: "hcl",
+    schemas: [join(directory({ "s.json": `\ufeff${JSON.stringify(ACME)}` }), "s.json")],
+  });
+  assert.deepEqual(codes(result), []);
+  assert.match(result.text, /tags = \{[^]*rule "web" \{/);
+});
+
+test("a file that is no schema is named", () => {
+  for (const content of ["{", "[]", '{"format_version": "1.2", "planned_values": {}}']) {
+    const { status, stderr } = cli(
+      ["convert", "-", "--to", "json", "--schema", join(directory({ "s.json": content }), "s.json")],
+      { input: "" },
+    );
+    assert.equal(status, 2);
+    assert.match(stderr, /Not a provider schema file\n.*s\.json/);
+  }
+});
+
+test("a pack gives back the schema that went into it", () => {
+  const schema = readSchemaDocument(ACME, "acme").get("acme/acme");
+  const packed = decodePack(encodePack(schema, brotliCompressSync), brotliDecompressSync, "acme");
+  assert.deepEqual(packed.get("resource", "acme_a"), schema.get("resource", "acme_a"));
+  assert.deepEqual([packed.names("resource"), packed.get("resource", "constructor")], [["acme_a"], undefined]);
+});
+
+test("a cached pack of format 1 opens", () => {
+  const pack = decodePack(
+    readFileSync(join(ROOT, "test/cases/stored/random-format-1.pack")),
+    brotliDecompressSync,
+    "random",
+  );
+  assert.deepEqual(pack.get("resource", "random_password").block.attributes.get("result"), {
+    type: { kind: "string" },
+    flags: ["computed", "sensitive"],
+  });
+});
+
+test("a damaged or newer pack gets a message", () => {
+  const open = (text) => decodePack(Buffer.from(text), brotliDecompressSync, "x").get("resource", "a");
+  assert.throws(() => open("junk\n"), /Damaged schema pack/);
+  assert.throws(() => open('{"format":"terrajson-pack","version":1,"chunks":[["a",3]]}\nxyz'), /Damaged schema pack/);
+  assert.throws(() => open('{"format":"terrajson-pack","version":2}\n'), /Unknown schema pack format/);
+});
+
+for (const engine of ["terraform", "tofu"]) {
+  test(
+    `schema pull works after ${engine} init -backend=false, and the bundled pack is the same`,
+    needsEngine,
+    async () => {
+      const settings = {
+        terraform: { backend: { s3: {} }, required_providers: { helm: { source: "hashicorp/helm" } } },
+      };
+      const module = directory({ "main.tf.json": { ...settings, ...release } });
+      const env = { ...ENGINE_ENV, TERRAJSON_CACHE_DIR: directory() };
+      assert.match(cli(["schema", "pull", module], { env }).stderr, /init -backend=false/);
+      await mustRun(engine, module, "init", "-backend=false");
+      assert.equal(cli(["schema", "pull", module], { env }).stdout, "hashicorp/helm  3.1.2  cache\n");
+      assert.match(
+        cli(["schema", "list"], { env }).stdout,
+        /^hashicorp\/helm +3\.1\.2 +cache\n[^]*kreuzwerker\/docker +4\.2\.0 +bundled/,
+      );
+
+      const path = join(env.TERRAJSON_CACHE_DIR, "schemas/hashicorp/helm/3.1.2.pack");
+      const everything = (pack) =>
+        SCHEMA_KINDS.slice(0, 3).flatMap((kind) => pack.names(kind).map((name) => pack.get(kind, name)));
+      assert.deepEqual(
+        everything(decodePack(readFileSync(path), brotliDecompressSync, path)),
+        everything(bundledPacks().open("hashicorp/helm", "3.1.2")),
+      );
+      // The cache comes before the bundled pack.
+      writeFileSync(path, "junk\n");
+      assert.match(
+        cli(["convert", join(module, "main.tf.json"), "--to", "hcl"], { env }).stderr,
+        /Damaged schema pack/,
+      );
+    },
+  );
+}
