@@ -3,22 +3,27 @@ import { execFileSync } from "node:child_process";
 import { rmSync } from "node:fs";
 import { build } from "esbuild";
 
-const common = {
-  bundle: true,
-  platform: "node",
-  target: "node20.19",
-  packages: "external",
-  format: "esm",
-  splitting: true,
-  logLevel: "warning",
-};
+const common = { bundle: true, platform: "node", target: "node20.19", packages: "external", logLevel: "warning" };
 
 rmSync("dist", { recursive: true, force: true });
-await build({ ...common, entryPoints: { index: "src/index.ts" }, outdir: "dist/lib" });
 await build({
   ...common,
-  entryPoints: { terrajson: "src/cli/main.ts" },
-  outdir: "dist/bin",
-  banner: { js: "#!/usr/bin/env node" },
+  format: "esm",
+  splitting: true,
+  entryPoints: ["src/index.ts", "src/hcl2json.ts"],
+  outdir: "dist/lib",
+});
+// On its own, so that it shares no chunk with code that needs Node.
+await build({ ...common, format: "esm", platform: "neutral", entryPoints: ["src/hcl.ts"], outdir: "dist/lib" });
+// One CommonJS file starts sooner than any ES module can.
+await build({
+  ...common,
+  format: "cjs",
+  packages: "bundle",
+  minify: true,
+  entryPoints: ["src/cli/main.ts"],
+  outfile: "dist/bin/terrajson.cjs",
+  define: { "import.meta.url": "bundleUrl" },
+  banner: { js: '#!/usr/bin/env node\nconst bundleUrl = require("node:url").pathToFileURL(__filename);' },
 });
 execFileSync(process.execPath, ["node_modules/typescript/bin/tsc"], { stdio: "inherit" });

@@ -31,7 +31,7 @@ const attribute = (body: Body, name: string): Attribute | undefined =>
 const blocks = (body: Body, type?: string): Block[] =>
   body.items.filter((item): item is Block => item.kind === "block" && (type ?? item.type) === item.type);
 
-function valueOf(item: Attribute | undefined, scope?: Scope): Value {
+function evaluated(item: Attribute | undefined, scope?: Scope): Value {
   const { value, problems } = item ? evaluate(item.value, scope) : { value: NULL, problems: [] };
   if (problems.length > 0) throw new Invalid();
   return value;
@@ -45,7 +45,7 @@ function converted(value: Value, type: Type): Value {
 
 /** Decodes a body by one block of a spec. `used` collects the items that the spec accounts for. */
 function decode(spec: Block, body: Body, used: Set<unknown>, scope: Scope, specText: string): Value {
-  const named = valueOf(attribute(spec.body, "block_type"));
+  const named = evaluated(attribute(spec.body, "block_type"));
   const name = spec.labels[0]?.value ?? (named.kind === "string" ? named.value : "");
   const found = blocks(body, name);
   const inner = (block: Block): Value => {
@@ -54,7 +54,7 @@ function decode(spec: Block, body: Body, used: Set<unknown>, scope: Scope, specT
   };
   switch (spec.type) {
     case "literal":
-      return valueOf(attribute(spec.body, "value"));
+      return evaluated(attribute(spec.body, "value"));
     case "object":
       return {
         kind: "object",
@@ -66,7 +66,7 @@ function decode(spec: Block, body: Body, used: Set<unknown>, scope: Scope, specT
       const type = attribute(spec.body, "type");
       used.add(attribute(body, name));
       return converted(
-        valueOf(attribute(body, name), scope),
+        evaluated(attribute(body, name), scope),
         type ? readTypeConstraint(type.value, specText).type : DYNAMIC,
       );
     }
@@ -110,7 +110,7 @@ function agrees(stem: string, input: string): boolean {
   if (!spec || !expected) return false;
   const variables = blocks(spec.body, "variables")[0]?.body;
   const scope: Scope = (name) =>
-    variables && attribute(variables, name) ? valueOf(attribute(variables, name)) : undefined;
+    variables && attribute(variables, name) ? evaluated(attribute(variables, name)) : undefined;
   const isInvalid = blocks(expected.body, "diagnostics").length > 0;
   try {
     const value = decodeWhole(
@@ -122,7 +122,7 @@ function agrees(stem: string, input: string): boolean {
     const [result, resultType] = [attribute(expected.body, "result"), attribute(expected.body, "result_type")];
     const type = resultType ? readTypeConstraint(resultType.value, expected.text).type : DYNAMIC;
     const hasType = !resultType || equalTypes(typeOf(value), type);
-    return !isInvalid && hasType && (!result || equalValues(value, converted(valueOf(result), type)) === true);
+    return !isInvalid && hasType && (!result || equalValues(value, converted(evaluated(result), type)) === true);
   } catch (thrown) {
     if (thrown instanceof Invalid) return isInvalid;
     throw thrown;

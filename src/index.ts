@@ -8,14 +8,21 @@ export {
   renderDiagnostic,
 } from "./diagnostics/index.ts";
 export {
+  type CheckOptions,
+  type CheckResult,
   type ConvertOptions,
   type ConvertPathsOptions,
   type ConvertPathsResult,
   type ConvertResult,
   type ConvertTextOptions,
+  check,
   convert,
   convertFile,
   convertPaths,
+  type Input,
   type ModuleResult,
   type ReadOptions,
+  type VerifyOptions,
+  type VerifyResult,
+  verify,
 } from "./workspace/index.ts";

@@ -160,7 +160,7 @@ describe("JSON to HCL", () => {
       guess: true,
     });
     assert.deepEqual(codes(result), Array(3).fill("warning convert/guess"));
-    assert.match(result.text, /metadata = \{[^]*boot_disk \{\n {4}initialize_params \{/);
+    assert.match(result.text, /metadata = \{[\s\S]*boot_disk \{\n {4}initialize_params \{/);
   });
 
   test("what an old converter left is repaired, with a warning where the engine would reject it", () => {

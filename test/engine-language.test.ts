@@ -98,7 +98,8 @@ const MODULES = [
       "main.tf": 'module "m" { source = "./m" }\nresource "random_pet" "a" {}\n',
       "tests/a.tftest.hcl": `mock_provider "random" {\n  alias = "m\${1}"\n  mock_resource "random_pet" { defaults = { id = "$\${pet}" } }\n}\noverride_module {\n  target = module.m\n  outputs = { o = "$\${o}" }\n}
 run "a" {\n  providers = { random = random.m1 }\n  plan_options {\n    mode = normal\n    refresh = !false\n    target = [random_pet.a]\n  }\n}\nrun "whole" {\n  providers = { random = random.m1 }
-  assert {\n    condition = random_pet.a.id == "$\${pet}" && module.m.o == "$\${o}"\n    error_message = "no"\n  }\n}\nrun "b" {\n  module { source = "./\${"m"}" }\n}\n`,
+  assert {\n    condition = random_pet.a.id == "$\${pet}" && module.m.o == "$\${o}"\n    error_message = "no"\n  }\n}\n`,
+      "tests/b.tftest.hcl": 'run "b" {\n  module { source = "./${"m"}" }\n}\n',
     },
   ],
   [

@@ -7,7 +7,7 @@ import { valueKey } from "../src/value/index.ts";
 const lines = (text) =>
   parseHcl(text).diagnostics.map(({ subject }) => subject.source.position(subject.span.start).line);
 
-function valueOf({ expression }) {
+function evaluated({ expression }) {
   const { value, problems } = evaluate(expression);
   return problems.length > 0 ? "error" : valueKey(value);
 }
@@ -101,13 +101,13 @@ for (const [source, expected] of [
   ["upper(1)", "error"],
 ]) {
   test(`${JSON.stringify(source)} evaluates as in Terraform`, () =>
-    assert.equal(valueOf(parseExpression(source)), expected));
+    assert.equal(evaluated(parseExpression(source)), expected));
 }
 
 test("a JSON template has the engine's quirks", () => {
-  assert.equal(valueOf(parseTemplate("a\rb${1}$${x}")), JSON.stringify("a\rb${1}${x}"));
-  assert.equal(valueOf(parseTemplate("\ufeff${1}")), "1");
-  assert.equal(valueOf(parseTemplate("${1~}\n\n a")), JSON.stringify("1\n a"));
+  assert.equal(evaluated(parseTemplate("a\rb${1}$${x}")), JSON.stringify("a\rb${1}${x}"));
+  assert.equal(evaluated(parseTemplate("\ufeff${1}")), "1");
+  assert.equal(evaluated(parseTemplate("${1~}\n\n a")), JSON.stringify("1\n a"));
 });
 
 test("a constant that grows without bound is refused", () => {

@@ -100,7 +100,7 @@ test("a given schema decides, even for labelled blocks", () => {
     schemas: [join(directory({ "s.json": `\ufeff${JSON.stringify(ACME)}` }), "s.json")],
   });
   assert.deepEqual(codes(result), []);
-  assert.match(result.text, /tags = \{[^]*rule "web" \{/);
+  assert.match(result.text, /tags = \{[\s\S]*rule "web" \{/);
 });
 
 test("a file that is no schema is named", () => {
@@ -155,7 +155,7 @@ for (const engine of ["terraform", "tofu"]) {
       assert.equal(cli(["schema", "pull", module], { env }).stdout, "hashicorp/helm  3.1.2  cache\n");
       assert.match(
         cli(["schema", "list"], { env }).stdout,
-        /^hashicorp\/helm +3\.1\.2 +cache\n[^]*kreuzwerker\/docker +4\.2\.0 +bundled/,
+        /^hashicorp\/helm +3\.1\.2 +cache\n[\s\S]*kreuzwerker\/docker +4\.2\.0 +bundled/,
       );
 
       const path = join(env.TERRAJSON_CACHE_DIR, "schemas/hashicorp/helm/3.1.2.pack");

@@ -4,39 +4,48 @@ import {
   type ConvertOptions,
   convert,
   convertFile,
+  convertGeneric,
   convertPaths,
+  genericSources,
   isDirectory,
-  readStream,
   usageError,
 } from "../workspace/index.ts";
-import { type ReadFlags, readOptions } from "./flags.ts";
+import { type ReadFlags, readInputs, readOptions } from "./flags.ts";
 import { count, EXIT, type ExitCode, printDiagnostics, printResult, showProgress, write } from "./output.ts";
 
 export interface ConvertFlags extends ReadFlags {
-  readonly to: Syntax;
+  readonly to?: Syntax;
   readonly out?: string;
   readonly write?: boolean;
   readonly force?: boolean;
   readonly guess?: boolean;
+  readonly verify?: boolean;
+  readonly split?: boolean;
+  readonly generic?: boolean;
 }
 
 export async function runConvert(paths: readonly string[], flags: ConvertFlags): Promise<ExitCode> {
-  const options: ConvertOptions = { ...readOptions(flags), to: flags.to, guess: flags.guess };
+  const { generic, guess, verify, to = generic ? "json" : undefined } = flags;
+  if (!to || (generic && to !== "json"))
+    throw usageError(
+      "Say which syntax to write",
+      generic ? "--generic writes only JSON." : "Give --to json or --to hcl.",
+    );
+  const options: ConvertOptions = { ...readOptions(flags), to, guess, verify };
   if (flags.out !== undefined || flags.write) return convertToFiles(paths, flags, options);
-  const [path = "-"] = paths;
-  if (paths.length > 1 || (path !== "-" && isDirectory(path))) {
+  if (!generic && (flags.split || paths.length > 1 || paths.some((path) => path !== "-" && isDirectory(path)))) {
     throw usageError(
       "Say where the translations go",
       "Only a single file is printed. Give --out DIR, or --write to replace the sources.",
     );
   }
-  const { text, diagnostics } =
-    path === "-"
-      ? convert((await readStream(process.stdin, "<stdin>")).text, {
-          ...options,
-          filename: flags.stdinName ?? "<stdin>",
-        })
-      : convertFile(path, options);
+  const inputs = await readInputs(paths, flags);
+  const [input = ""] = inputs;
+  const { text, diagnostics } = generic
+    ? convertGeneric(inputs.flatMap(genericSources))
+    : typeof input === "string"
+      ? convertFile(input, options)
+      : convert(input.text, { ...options, filename: input.filename });
   printDiagnostics(diagnostics, flags.format);
   if (text === undefined) return EXIT.failed;
   printResult(text);
@@ -64,6 +73,7 @@ async function convertToFiles(
     out: flags.out,
     write: flags.write,
     force: flags.force,
+    split: flags.split,
     onModule: (result, done, total) => {
       if (result.diagnostics.length > 0) showProgress("");
       printDiagnostics(result.diagnostics, flags.format);

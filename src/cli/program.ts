@@ -51,18 +51,57 @@ export function createProgram(finish: (code: ExitCode) => void): Command {
       .command("convert")
       .description("convert between HCL and JSON with the same meaning")
       .argument("<path...>", "files, modules or trees of modules, or - for standard input")
-      .addOption(new Option("--to <syntax>", "the syntax to write").choices(["json", "hcl"]).makeOptionMandatory())
+      .addOption(new Option("--to <syntax>", "the syntax to write").choices(["json", "hcl"]))
       .addOption(new Option("--out <dir>", "mirror the input in this directory").conflicts("write"))
       .option("--write", "replace each source with its translation")
       .option("--force", "with --out, replace files that are there already")
-      .option("--guess", "where no schema tells a block from an argument, guess and say so"),
+      .option("--guess", "where no schema tells a block from an argument, guess and say so")
+      .option("--verify", "fail unless the translation provably means the same (--write always does)")
+      .option("--split", "sort the blocks into versions.tf, providers.tf, variables.tf, outputs.tf and main.tf")
+      .addOption(
+        new Option("--generic", "print any HCL in the shape of hcl2json, with no schema").conflicts([
+          "out",
+          "write",
+          "verify",
+          "split",
+        ]),
+      ),
   )
     .addOption(formatOption("of diagnostics"))
     .addHelpText(
       "after",
-      examples("convert main.tf --to json", "convert infra --to json --out infra-json", "convert . --to hcl --write"),
+      examples(
+        "convert main.tf --to json",
+        "convert infra --to json --out infra-json",
+        "convert . --to hcl --write",
+        "convert cdktf.out/stacks/app --to hcl --split --verify --out app",
+        "convert job.nomad --generic",
+      ),
     )
     .action(async (paths, flags) => finish(await (await import("./convert.ts")).runConvert(paths, flags)));
+
+  withReadFlags(
+    program
+      .command("verify")
+      .description("tell whether two files or modules mean the same: exit 0 if so, 1 if not, 2 if it cannot tell")
+      .argument("<a>", "a file or a module, or - for standard input")
+      .argument("<b>", "another, in either syntax"),
+  )
+    .addOption(formatOption("of the verdict"))
+    .addHelpText("after", examples("verify infra infra-json", "verify main.tf out/main.tf.json --format json"))
+    .action(async (a, b, flags) => finish(await (await import("./verify.ts")).runVerify([a, b], flags)));
+
+  withReadFlags(
+    program
+      .command("check")
+      .description("report what the engine would reject or silently misread, without init")
+      .argument("<path...>", "files, modules or trees of modules, or - for standard input"),
+  )
+    .addOption(formatOption("of the findings", "sarif"))
+    .addHelpText("after", examples("check .", "check generated.tf.json --format sarif"))
+    .action(async (paths, flags) =>
+      finish(await (await import("./check.ts")).runCheck(paths, flags, manifest.version)),
+    );
 
   const schema = program.command("schema").description("manage provider schemas");
   schema

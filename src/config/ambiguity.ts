@@ -16,7 +16,7 @@ function mayBeBody(node: JsonNode): boolean {
 }
 
 const MAP_NAME =
-  /(?:^|_)(?:tags|labels|annotations|env|environment_variables|variables|vars|headers|parameters|properties|triggers|keepers|data|map)$/;
+  /(?:^|_)(?:tags|labels|annotations|env|environment_variables|variables|vars|headers|parameters|properties|triggers|keepers|data|map|body|manifest)$/;
 
 /** The likelier reading of an ambiguous property, by how providers usually name and shape things. */
 export function guessByLook(name: string, node: JsonNode): Item["kind"] {

@@ -10,7 +10,7 @@ import {
 } from "../hcl/index.ts";
 import { compareNumbers, isInfinite, parseNumber, printNumber } from "../number/index.ts";
 import { convertValue, innerValues, type Mismatch, type Value, valueKey } from "../value/index.ts";
-import { type Body, findArgument } from "./model.ts";
+import { type Argument, type Body, findArgument } from "./model.ts";
 
 /** Whether an expression is data that JSON can write as it stands, with nothing to evaluate. */
 export function isPlain(node: Expression): boolean {
@@ -80,8 +80,14 @@ export function hasComputedType(value: Value): boolean {
 
 /** The type that a `variable` or `output` block declares. */
 export function declaredType(body: Body): TypeConstraint | undefined {
-  const node = findArgument(body, "type")?.expression;
-  return node?.kind === "embedded" ? readTypeConstraint(node.inner, node.code.text) : undefined;
+  const argument = findArgument(body, "type");
+  return argument && declaredTypeOf(argument);
+}
+
+export function declaredTypeOf({ rule, expression }: Argument): TypeConstraint | undefined {
+  return rule.reading === "type" && expression.kind === "embedded"
+    ? readTypeConstraint(expression.inner, expression.code.text)
+    : undefined;
 }
 
 export function convertToDeclared(value: Value, { type, defaults }: TypeConstraint): Value | Mismatch {

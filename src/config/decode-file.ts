@@ -55,6 +55,14 @@ export function decodeFile(parsed: ParsedFile, engine: Engine, settings: DecodeS
       end: json.start + 1,
     });
   }
+  if (json && source.text.startsWith("\ufeff")) {
+    decoder.repair(
+      "config/json-bom",
+      "JSON with a byte order mark",
+      "The engine rejects the file. Save it as UTF-8 without the mark.",
+      { start: 1, end: 2 },
+    );
+  }
   const { header, body } = native
     ? decodeNative(native, shape, decoder)
     : json

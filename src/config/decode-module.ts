@@ -116,9 +116,14 @@ class ModuleReader {
 }
 
 /** The files that an engine reads, in the order in which it reads them. */
-export function loadedSources(sources: readonly Source[], engine: Engine): Source[] {
+function loadedSources(sources: readonly Source[], engine: Engine): Source[] {
   const hidden = engine.name === "opentofu" ? hiddenFiles(sources.map(({ name }) => name)) : undefined;
   return sources
     .filter((source) => (hidden ? !hidden.has(source.name) : !roleOf(source).hides))
     .sort((left, right) => (left.name < right.name ? -1 : 1));
+}
+
+export function loadedFiles(files: readonly ConfigFile[], engine: Engine): ConfigFile[] {
+  const bySource = new Map(files.map((file) => [file.source, file]));
+  return loadedSources([...bySource.keys()], engine).map((source) => bySource.get(source) as ConfigFile);
 }

@@ -8,7 +8,7 @@ import { isLanguageName } from "./shape.ts";
 type NameNote = Note & { readonly kind: "unknown" | "wrong-form" };
 
 /** Whether a note is about a name that the language, and not a provider, rejects. */
-export function isLanguageNote(note: Note): note is NameNote {
+export function isLanguageNote(note: Note): boolean {
   return (
     (note.kind === "unknown" || note.kind === "wrong-form") &&
     (!note.shape.rule.hasSchema || isLanguageName(note.shape, note.name))
@@ -29,12 +29,12 @@ export function schemaRemedy(owner: Owner): string {
   return `${cause} Run "terraform init -backend=false" and "terrajson schema pull", or pass --schema FILE.`;
 }
 
-export function describeName(note: NameNote, engine: Engine): Diagnostic {
+export function describeName(note: NameNote, engine: Engine, suggestion: string = ""): Diagnostic {
   const { name, shape, at } = note;
   const owner = isLanguageNote(note) ? undefined : shape.owner;
   const judge = owner ? describeOwner(owner) : describeEngine(engine);
   if (note.kind === "unknown") {
-    const hint = owner ? "" : " If it belongs to another engine or version, pass --engine.";
+    const hint = suggestion || (owner ? "" : " If it belongs to another engine or version, pass --engine.");
     return error(
       "config/unknown-name",
       `Unknown name "${name}"`,

@@ -8,12 +8,12 @@ export {
   plainArgument,
 } from "./block-forms.ts";
 export { commentLines, labelClosing, labelComment, labelOwn } from "./comments.ts";
-export { convertToDeclared, declaredType, hasInexactNumber } from "./constants.ts";
+export { convertToDeclared, declaredType, declaredTypeOf, hasInexactNumber } from "./constants.ts";
 export { looksLikeJson } from "./decode-file.ts";
 export {
   type DecodeOptions,
   decodeModule,
-  loadedSources,
+  loadedFiles,
   type ModuleInput,
   requiredProviders,
   roleOf,
@@ -44,6 +44,7 @@ export {
   type Owner,
   type Shape,
 } from "./model.ts";
+export { mergeOverrides } from "./overrides.ts";
 export type { Declaration } from "./providers.ts";
 export { isTemplate } from "./read-argument.ts";
 export { knownNames } from "./shape.ts";

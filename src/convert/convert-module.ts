@@ -10,6 +10,7 @@ import {
   type Syntax,
 } from "../config/index.ts";
 import { type Diagnostic, error, hasErrors, locatePath, Source } from "../diagnostics/index.ts";
+import { arrange, isSplittable, splitFiles } from "./arrange.ts";
 import { printHclFile } from "./print-hcl.ts";
 import { printJsonFile } from "./print-json.ts";
 import { reportNotes, sayOnce } from "./report.ts";
@@ -18,6 +19,8 @@ export interface ConvertModuleOptions extends DecodeOptions {
   readonly to: Syntax;
   /** Also rewrite JSON files that are clean already. By default only what an old converter left is rewritten. */
   readonly rewritesJson?: boolean | undefined;
+  /** With `hcl`: sort the blocks into versions.tf, providers.tf, variables.tf, outputs.tf and main.tf. */
+  readonly split?: boolean | undefined;
 }
 
 /** Files that together take the place of others. Without a split, it is one for one. */
@@ -47,19 +50,31 @@ export function convertModule(input: ModuleInput, options: ConvertModuleOptions)
     ...module.diagnostics,
     ...files.flatMap((file) => [...file.diagnostics, ...reportNotes(file, module, to)]),
   ];
-  const print = (file: ConfigFile): Source =>
-    new Source(
-      file.role.names[to],
-      (to === "json" ? printJsonFile : printHclFile)(file, module.overridden, diagnostics),
-    );
-  const translations = hasErrors(diagnostics)
-    ? []
-    : files.map((file): Translation => ({ from: [file], to: [print(file)] }));
+  const translations = hasErrors(diagnostics) ? [] : translate(files, module, options, diagnostics);
   return {
     translations: hasErrors(diagnostics) ? [] : translations,
     diagnostics: diagnostics.filter(sayOnce()),
     module,
   };
+}
+
+function translate(
+  files: readonly ConfigFile[],
+  module: Module,
+  { to, split }: ConvertModuleOptions,
+  diagnostics: Diagnostic[],
+): Translation[] {
+  const print = (file: ConfigFile): string => {
+    if (to === "json") return printJsonFile(file, module.overridden, diagnostics);
+    const isGenerated = file.role.kind === "module" && file.notes.some(({ kind }) => kind === "generated");
+    return printHclFile(isGenerated ? arrange(file) : file, module.overridden, diagnostics);
+  };
+  const pooled = split && to === "hcl" ? files.filter(isSplittable) : [];
+  const parts = [...splitFiles(pooled)].map(([name, pieces]) => new Source(name, pieces.map(print).join("\n")));
+  const single = files
+    .filter((file) => !pooled.includes(file))
+    .map((file) => ({ from: [file], to: [new Source(file.role.names[to], print(file))] }));
+  return pooled.length > 0 ? [{ from: pooled, to: parts }, ...single] : single;
 }
 
 function needsRepair({ notes, diagnostics }: ConfigFile): boolean {

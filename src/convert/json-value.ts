@@ -113,6 +113,6 @@ function embeddedText(inner: Expression, code: Code): string {
 }
 
 /** Native syntax also allows leading zeros, and a point with no digit after it. */
-function jsonNumber(text: string): string {
+export function jsonNumber(text: string): string {
   return text.length === 1 ? text : text.replace(/^(-?)0+(?=\d)/, "$1").replace(/\.(?!\d)/, "");
 }

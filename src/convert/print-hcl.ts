@@ -6,12 +6,15 @@ import {
   blockAddress,
   type Comment,
   type ConfigFile,
+  commentLines,
   dynamicAsBlock,
   type Item,
   isDynamic,
+  NO_COMMENT,
 } from "../config/index.ts";
 import { type Diagnostic, error, locate } from "../diagnostics/index.ts";
-import { breakType, formatHcl, isIdentifier, printValue, quote } from "../hcl/index.ts";
+import { breakType, children, type Expression, formatHcl, isIdentifier, printValue, quote } from "../hcl/index.ts";
+import { displacedComment } from "./report.ts";
 
 /** These decide what a block is, and by custom a blank line parts them from the rest. */
 const LEADING = new Set(["count", "for_each", "provider", "source", "version"]);
@@ -93,8 +96,11 @@ class HclPrinter {
   }
 
   private argument(argument: Argument, indent: string): string {
-    const { name, comment, trailing } = argument;
+    const { name, trailing } = argument;
     const value = this.value(argument, indent);
+    const displaced = lostComments(argument.expression, value);
+    if (displaced.length > 0) this.diagnostics.push(displacedComment(locate(this.file.source, argument)));
+    const comment = displaced.length > 0 ? [...argument.comment, ...displaced] : argument.comment;
     const line = `${indent}${name} = ${value}`;
     if (trailing.length === 0) return `${printComment(comment, indent)}${line}\n`;
     // Nothing may follow a heredoc's closing marker on its line.
@@ -121,4 +127,18 @@ function isMultiline(printed: string, { comment }: Argument): boolean {
   let at = -1;
   for (let line = 0; line <= comment.length; line++) at = printed.indexOf("\n", at + 1);
   return at < printed.length - 1;
+}
+
+/** The comments within a JSON string's code, such as those beside an interpolation, that its printed form lacks. */
+function lostComments(node: Expression, printed: string): Comment {
+  if (node.kind === "tuple" || node.kind === "object")
+    return children(node).flatMap((child) => lostComments(child, printed));
+  if (node.kind !== "embedded" || node.code.comments.length === 0) return NO_COMMENT;
+  const { text, comments } = node.code;
+  const pieces = new Set(printed.match(/(?:#|\/\/).*|\/\*[\s\S]*?\*\//g));
+  const isKept = (comment: string): boolean => pieces.has(comment) || printed.includes(comment);
+  return commentLines(
+    text,
+    comments.filter(({ start, end }) => !isKept(text.slice(start, end))),
+  );
 }

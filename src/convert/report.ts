@@ -11,8 +11,7 @@ import {
 import { type Diagnostic, error, type Location, warning } from "../diagnostics/index.ts";
 
 export function displacedComment(at: Location): Diagnostic {
-  const detail =
-    "JSON has no place for a comment inside a list or an object. Each moved to the comment of its argument.";
+  const detail = "Those inside lists, objects and templates moved to the comment of their argument.";
   return warning("convert/comments", "Some comments could not stay in place", detail, at);
 }
 
@@ -63,6 +62,7 @@ function reportNote(note: Note, module: Module, to: Syntax): Diagnostic | undefi
       return warning("schema/missing", `Converted without the exact schema of ${note.owner.name}`, detail, at);
     }
     case "repair":
+      if (note.problem.code === "config/json-bom") return undefined;
       return warning(note.problem.code, `Repaired: ${note.problem.summary}`, note.problem.detail, at);
     case "engine-dependent":
       return module.isEngineAssumed ? describeEngineDependence(note.name, module.engine, at) : undefined;

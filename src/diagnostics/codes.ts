@@ -35,6 +35,14 @@ export const CODES = [
   "convert/symlink",
   "convert/unverified",
   "convert/write-failed",
+  "verify/different",
+  "verify/cannot-tell",
+  "check/missing",
+  "check/too-many",
+  "check/read-only",
+  "check/wrong-type",
+  "check/template-in-literal",
+  "check/twin-files",
 ] as const;
 
 export type Code = (typeof CODES)[number];

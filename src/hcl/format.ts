@@ -46,13 +46,14 @@ function readLine(tokens: Tokens, text: string): Line {
   let previous: TokenKind = "newline";
   let bracketsAtAssignment: number | undefined;
   let bracketsAtHeredoc: number | undefined;
+  let isHeredocAssigned = false;
   for (let kind = tokens.next(); kind !== "newline" && kind !== "end"; kind = tokens.next()) {
     const { start } = tokens;
     if (copied === -1) copied = start;
     else if (kind === "line-comment") {
       line.comment = text.slice(start, tokens.end);
       continue;
-    } else if (kind === "=" && bracketsAtAssignment === undefined && bracketsAtHeredoc === undefined) {
+    } else if (kind === "=" && bracketsAtAssignment === undefined) {
       bracketsAtAssignment = line.brackets;
       line.lead = cell + text.slice(copied, end);
       cell = "";
@@ -64,20 +65,21 @@ function readLine(tokens: Tokens, text: string): Line {
         copied = start;
       }
     }
-    if (tokens.opensHeredoc) bracketsAtHeredoc ??= line.brackets;
+    if (tokens.opensHeredoc && bracketsAtHeredoc === undefined) {
+      bracketsAtHeredoc = line.brackets;
+      isHeredocAssigned = bracketsAtAssignment !== undefined;
+    }
     line.brackets += tokens.brackets;
     before = previous;
     previous = tokens.tail;
     end = tokens.end;
   }
   if (copied !== -1) cell += text.slice(copied, end);
-  // The engine stops counting at a heredoc, except within an aligned assignment.
-  const counted = bracketsAtHeredoc ?? line.brackets;
-  if (counted === bracketsAtAssignment) line.assignment = cell;
-  else {
-    line.lead = bracketsAtAssignment === undefined ? cell : `${line.lead} ${cell}`;
-    line.brackets = counted;
-  }
+  const isAligned = line.brackets === bracketsAtAssignment;
+  if (isAligned) line.assignment = cell;
+  else line.lead = bracketsAtAssignment === undefined ? cell : `${line.lead} ${cell}`;
+  // For indentation the engine stops counting at a heredoc, except within an aligned assignment.
+  if (bracketsAtHeredoc !== undefined && !(isAligned && isHeredocAssigned)) line.brackets = bracketsAtHeredoc;
   return line;
 }
 

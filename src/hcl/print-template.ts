@@ -16,7 +16,8 @@ const MAY_NEED_ESCAPE = /[^ !#-[\]-z|-~]/;
 const UNFIT_FOR_HEREDOC =
   /[^\P{Cc}\n\t]|[\p{Bidi_Control}\u2028\u2029\ufeff]|\n\P{ASCII}*?(?:\p{Grapheme_Extend}|\p{Mc}|\p{Emoji_Modifier}|[\u200d\u0e33\u0eb3])/u;
 
-function escapeSequences(text: string): string {
+/** Text in which `${` and `%{` open nothing. */
+export function escapeSequences(text: string): string {
   return text.includes("{") ? text.replace(/([$%])\{/g, "$1$1{") : text;
 }
 

@@ -1,16 +1,21 @@
-import { dirname } from "node:path";
-import { fileRole, looksLikeJson, type ModuleInput, roleOf, type Syntax } from "../config/index.ts";
-import { type ConvertedModule, type ConvertModuleOptions, convertModule } from "../convert/index.ts";
-import { type Diagnostic, DiagnosticError, error, hasErrors, locatePath, Source } from "../diagnostics/index.ts";
+import { type ModuleInput, roleOf, type Syntax } from "../config/index.ts";
+import {
+  type ConvertedModule,
+  type ConvertModuleOptions,
+  convertModule,
+  verifyTranslations,
+} from "../convert/index.ts";
+import { type Diagnostic, DiagnosticError, error, hasErrors, locatePath, type Source } from "../diagnostics/index.ts";
 import { parseHcl } from "../hcl/index.ts";
 import { ModuleLoader } from "./module-files.ts";
-import { readSource } from "./read.ts";
-import { decodeOptions, type ReadOptions } from "./settings.ts";
+import { decodeOptions, type ReadOptions, sourceOf } from "./settings.ts";
 
 export interface ConvertOptions extends ReadOptions {
   readonly to: Syntax;
   /** Where no schema tells a block from an argument, guess and warn. Default false, which is an error there. */
   readonly guess?: boolean | undefined;
+  /** Read the translation back, and fail unless it provably means the same. Default false; replacing sources always does. */
+  readonly verify?: boolean | undefined;
 }
 
 export interface ConvertTextOptions extends ConvertOptions {
@@ -30,6 +35,13 @@ export function usageError(summary: string, detail: string, path?: string): Diag
   return new DiagnosticError(error("input/usage", summary, detail, path === undefined ? undefined : locatePath(path)));
 }
 
+export function noConfiguration(): DiagnosticError {
+  return usageError(
+    "No configuration found",
+    "No .tf, .tf.json or related file is under the given paths, except where ignored.",
+  );
+}
+
 export function convertOptions(options: ConvertOptions): ConvertModuleOptions {
   const { to, guess } = options;
   if (to !== "json" && to !== "hcl") throw usageError("Unknown syntax to convert to", 'It is "json" or "hcl".');
@@ -38,21 +50,16 @@ export function convertOptions(options: ConvertOptions): ConvertModuleOptions {
 
 /** Converts the text of one file, as if it were a whole module. */
 export function convert(text: string, options: ConvertTextOptions): ConvertResult {
-  const source = new Source(options.filename ?? (looksLikeJson(text) ? "main.tf.json" : "main.tf"), text);
-  return convertOne(source, { files: [source] }, options);
+  return convertOne({ files: [sourceOf({ text, filename: options.filename })] }, options);
 }
 
 /** Converts one file without changing it. The rest of its directory supplies `required_providers` and the lock file. */
 export function convertFile(path: string, options: ConvertOptions): ConvertResult {
-  const source = readSource(path);
-  return convertOne(
-    source,
-    fileRole(path) ? new ModuleLoader().load(dirname(path), [source]) : { files: [source] },
-    options,
-  );
+  return convertOne(new ModuleLoader().loadFile(path), options);
 }
 
-function convertOne(source: Source, input: ModuleInput, options: ConvertOptions): ConvertResult {
+function convertOne(input: ModuleInput, options: ConvertOptions): ConvertResult {
+  const [source] = input.files as [Source];
   const { translations, diagnostics } = convertChecked(
     input,
     { ...convertOptions(options), rewritesJson: true },
@@ -66,16 +73,20 @@ function convertOne(source: Source, input: ModuleInput, options: ConvertOptions)
   return { text: errors.length === 0 ? source.text : undefined, filename, diagnostics: errors };
 }
 
-/** Converts a module, with the stricter terms that hold when sources are to be replaced. */
+/** Converts a module, and verifies the result if asked to or if it is to replace its sources. */
 export function convertChecked(
   input: ModuleInput,
   settings: ConvertModuleOptions,
-  { inPlace }: ConvertOptions & { readonly inPlace: boolean },
+  terms: { readonly verify?: boolean | undefined; readonly inPlace: boolean },
 ): ConvertedModule {
   const converted = convertModule(input, settings);
-  if (!inPlace) return converted;
-  const diagnostics = converted.diagnostics.map(
-    (each): Diagnostic => (each.code === "config/engine-dependent" ? { ...each, severity: "error" } : each),
-  );
+  if (!terms.inPlace && !terms.verify) return converted;
+  const diagnostics = [
+    ...converted.diagnostics.map(
+      (each): Diagnostic =>
+        terms.inPlace && each.code === "config/engine-dependent" ? { ...each, severity: "error" } : each,
+    ),
+    ...verifyTranslations(input, converted, settings),
+  ];
   return { ...converted, diagnostics, translations: hasErrors(diagnostics) ? [] : converted.translations };
 }

@@ -3,7 +3,7 @@ import { basename, dirname, join, resolve } from "node:path";
 import { fileRole, type ModuleInput } from "../config/index.ts";
 import { type ConvertModuleOptions, checkPlacement, sayOnce, type Translation } from "../convert/index.ts";
 import { type Diagnostic, error, hasErrors, locatePath } from "../diagnostics/index.ts";
-import { type ConvertOptions, convertChecked, convertOptions, usageError } from "./convert-file.ts";
+import { type ConvertOptions, convertChecked, convertOptions, noConfiguration, usageError } from "./convert-file.ts";
 import { copyFiles, writeTranslations } from "./mirror.ts";
 import { engineFiles, isDirectory, ModuleLoader } from "./module-files.ts";
 import { describeFailure, readSource } from "./read.ts";
@@ -18,6 +18,8 @@ export interface ConvertPathsOptions extends ConvertOptions {
   readonly write?: boolean | undefined;
   /** With `out`: replace files that are there already. Default false. */
   readonly force?: boolean | undefined;
+  /** With `to: "hcl"`: sort the blocks into versions.tf, providers.tf, variables.tf, outputs.tf and main.tf. Default false. */
+  readonly split?: boolean | undefined;
   /** Honour `.gitignore`, `.terraformignore` and `.terrajsonignore`. Default true. */
   readonly ignore?: boolean | undefined;
   /** Called as each module is finished. */
@@ -57,6 +59,7 @@ export async function convertPaths(
   const { out, write = false, force = false } = options;
   if (write === (out !== undefined))
     throw usageError("Say where the translations go", "Give either --out DIR or --write.");
+  if (options.split && options.to !== "hcl") throw usageError("Only HCL is split", "Use --split with --to hcl.");
   const settings = convertOptions(options);
   const distinct = [...new Map(paths.map((path) => [resolve(path), path])).values()];
   const roots = distinct.filter(isDirectory);
@@ -71,11 +74,7 @@ export async function convertPaths(
       out,
     ),
   ];
-  if (jobs.length === 0)
-    throw usageError(
-      "No configuration found",
-      "No .tf, .tf.json or related file is under the given paths, except where ignored.",
-    );
+  if (jobs.length === 0) throw noConfiguration();
   if (jobs.some((job) => job.out !== undefined && realPath(job.out) === realPath(job.directory))) {
     throw usageError(
       "The output directory is the source directory",
@@ -92,7 +91,12 @@ export async function convertPaths(
   const isNew = sayOnce();
   const modules: ModuleResult[] = [];
   for (const job of jobs) {
-    const { translations, diagnostics } = runJob(job, { ...settings, rewritesJson: job.isExplicit }, options, linked);
+    const { translations, diagnostics } = runJob(
+      job,
+      { ...settings, rewritesJson: job.isExplicit, split: options.split },
+      options,
+      linked,
+    );
     const done = hasErrors(diagnostics) ? [] : translations;
     for (const { source } of done.flatMap(({ from }) => from)) replaced.add(source.name);
     const written = done.flatMap(({ to }) =>

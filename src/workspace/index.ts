@@ -1,4 +1,5 @@
 export { bundledPacks, cachedPacks, type SchemaInput } from "./catalog.ts";
+export { type CheckOptions, type CheckResult, check } from "./check-paths.ts";
 export {
   type ConvertOptions,
   type ConvertResult,
@@ -8,7 +9,9 @@ export {
   usageError,
 } from "./convert-file.ts";
 export { type ConvertPathsOptions, type ConvertPathsResult, convertPaths, type ModuleResult } from "./convert-paths.ts";
+export { convertFiles, convertGeneric, genericSources, parse } from "./hcl2json.ts";
 export { isDirectory } from "./module-files.ts";
-export { readSource, readStream } from "./read.ts";
+export { readStream } from "./read.ts";
 export { pullSchemas } from "./schema-pull.ts";
-export type { ReadOptions } from "./settings.ts";
+export type { Input, ReadOptions, TextInput } from "./settings.ts";
+export { type VerifyOptions, type VerifyResult, verify } from "./verify-paths.ts";

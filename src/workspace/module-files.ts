@@ -38,6 +38,12 @@ export class ModuleLoader {
     return { files, neighbours: others.filter(isModuleFile).map(readNeighbour), lock: this.lock(resolve(directory)) };
   }
 
+  /** One file. If its name makes it part of a module, the rest of that module comes along. */
+  loadFile(path: string): ModuleInput {
+    const files = [readSource(path)];
+    return fileRole(path) ? this.load(dirname(path), files) : { files };
+  }
+
   /** A child module has no lock file of its own, so the nearest one above it counts. */
   private lock(directory: string): LockFile | undefined {
     if (!this.locks.has(directory)) {

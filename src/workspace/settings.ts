@@ -1,4 +1,5 @@
-import type { DecodeOptions } from "../config/index.ts";
+import { type DecodeOptions, looksLikeJson } from "../config/index.ts";
+import { Source } from "../diagnostics/index.ts";
 import { parseEngine } from "../schema/index.ts";
 import { openCatalog, type SchemaInput } from "./catalog.ts";
 
@@ -13,4 +14,17 @@ export interface ReadOptions {
 /** Throws a `DiagnosticError` for an unknown engine or an unusable schema. */
 export function decodeOptions({ schemas, engine }: ReadOptions): DecodeOptions {
   return { engine: engine === undefined ? undefined : parseEngine(engine), catalog: openCatalog(schemas) };
+}
+
+/** The text of a file. The ending of `filename` says what kind it is; by default it is a `.tf` or `.tf.json` file. */
+export interface TextInput {
+  readonly text: string;
+  readonly filename?: string | undefined;
+}
+
+/** The path of a file or directory, or a text. */
+export type Input = string | TextInput;
+
+export function sourceOf({ text, filename }: TextInput): Source {
+  return new Source(filename ?? (looksLikeJson(text) ? "main.tf.json" : "main.tf"), text);
 }

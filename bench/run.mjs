@@ -1,0 +1,193 @@
+// Times terrajson beside its peers on a folder of real modules: npm run bench -- FOLDER [NAME...]
+// Every figure is a ratio of two times from this one run. docs/performance.md has the method.
+import { spawnSync } from "node:child_process";
+import {
+  closeSync,
+  copyFileSync,
+  mkdirSync,
+  mkdtempSync,
+  openSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join, relative } from "node:path";
+import { tsImport } from "tsx/esm/api";
+import { parseHcl } from "../dist/lib/hcl.js";
+import { parse as parseGeneric } from "../dist/lib/hcl2json.js";
+import { convert } from "../dist/lib/index.js";
+
+const { filesUnder, peer } = await tsImport("./peers.ts", import.meta.url);
+const { install } = await tsImport("../scripts/conda.ts", import.meta.url);
+
+const [folder, ...chosen] = process.argv.slice(2);
+if (!folder) throw new Error("Usage: npm run bench -- FOLDER [parse] [convert] [tree] [cold] [large]");
+const CLI = new URL("../dist/bin/terrajson.cjs", import.meta.url).pathname;
+const scratch = mkdtempSync(join(tmpdir(), "terrajson-bench-"));
+process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
+// With this set, Node reads certificates as it starts, which hides every other cost.
+const { NODE_EXTRA_CA_CERTS: _, ...env } = process.env;
+
+const paths = filesUnder(folder, /\.tf$/);
+const texts = paths.map((path) => readFileSync(path, "utf8"));
+const megabytes = texts.reduce((sum, text) => sum + Buffer.byteLength(text), 0) / 1e6;
+
+/** The median milliseconds of each task. The tasks take turns, so that they share any drift in the machine's speed. */
+async function race(rounds, ...tasks) {
+  const times = tasks.map(() => []);
+  for (let round = -1; round < rounds; round++) {
+    for (const [at, task] of tasks.entries()) {
+      const start = performance.now();
+      await task(round);
+      if (round >= 0) times[at].push(performance.now() - start);
+    }
+  }
+  return times.map((each) => each.sort((a, b) => a - b)[each.length >> 1]);
+}
+
+function execute(program, ...args) {
+  const output = openSync(join(scratch, "stdout"), "w");
+  const { status, stderr } = spawnSync(program, args, {
+    env,
+    stdio: ["ignore", output, "pipe"],
+    encoding: "utf8",
+    maxBuffer: 2 ** 28,
+  });
+  closeSync(output);
+  if (status !== 0) throw new Error(`${program} failed:\n${stderr}`);
+  return stderr;
+}
+
+function report(work, detail, ratio, bound, target) {
+  const isMet = bound === "at least" ? ratio >= target : ratio <= target;
+  if (!isMet) process.exitCode = 1;
+  console.log(`| ${work} | ${detail} | ${ratio.toFixed(2)} | ${bound} ${target} | ${isMet ? "met" : "missed"} |`);
+}
+
+const rate = (milliseconds, size = megabytes) => `${((size / milliseconds) * 1000).toFixed(2)} MB/s`;
+const all = (inputs, work) => async () => {
+  for (const input of inputs) await work(input);
+};
+
+function converted(text, options) {
+  const result = convert(text, options);
+  if (result.text === undefined) throw new Error(result.diagnostics[0].summary);
+  // Reading the text makes V8 join its pieces, as writing it would.
+  Buffer.byteLength(result.text);
+  return result.text;
+}
+
+const BENCHMARKS = {
+  async parse() {
+    const parser = new (peer("tree-sitter"))();
+    parser.setLanguage(peer("@tree-sitter-grammars/tree-sitter-hcl"));
+    const [ours, theirs] = await race(
+      5,
+      all(texts, parseHcl),
+      all(texts, (text) => parser.parse(text)),
+    );
+    report("Parse, warm", `${rate(ours)}; tree-sitter-hcl ${rate(theirs)}`, theirs / ours, "at least", 15);
+  },
+
+  async convert() {
+    const { parse } = peer("@cdktf/hcl2json");
+    const json = texts.map((text) => converted(text, { to: "json" }));
+    const [ours, generic, back, theirs] = await race(
+      5,
+      all(texts, (text) => converted(text, { to: "json" })),
+      all(texts, (text) => parseGeneric("main.tf", text)),
+      all(json, (text) => converted(text, { to: "hcl", guess: true })),
+      all(texts, (text) => parse("main.tf", text)),
+    );
+    report("HCL to JSON, warm", `${rate(ours)}; @cdktf/hcl2json ${rate(theirs)}`, theirs / ours, "at least", 20);
+    report("The drop-in, warm", rate(generic), theirs / generic, "at least", 20);
+    report(
+      "JSON to HCL, in times the other direction",
+      `${back.toFixed(0)} ms; ${ours.toFixed(0)} ms`,
+      back / ours,
+      "at most",
+      2,
+    );
+  },
+
+  async tree() {
+    const conftest = join(install("conftest", ["conftest=0.68.0"]), "bin/conftest");
+    const root = join(scratch, "tree");
+    const copies = Math.max(Math.round(2000 / paths.length), 1);
+    const files = Array.from({ length: copies }, (_, copy) =>
+      paths.map((path) => [path, join(root, String(copy), relative(folder, path))]),
+    ).flat();
+    for (const [from, to] of files) {
+      mkdirSync(dirname(to), { recursive: true });
+      copyFileSync(from, to);
+    }
+    const [ours, theirs] = await race(
+      5,
+      (round) => execute(process.execPath, CLI, "convert", root, "--to", "json", "--out", join(scratch, `out${round}`)),
+      () => execute(conftest, "parse", "--parser", "hcl2", ...files.map(([, to]) => to)),
+    );
+    report(
+      `A tree of ${files.length} files, whole process`,
+      `${rate(ours, megabytes * copies)}; conftest ${rate(theirs, megabytes * copies)}`,
+      theirs / ours,
+      "at least",
+      2,
+    );
+  },
+
+  async cold() {
+    const distance = (text) => (text.includes('resource "aws_') ? Math.abs(text.length - 2048) : Infinity);
+    const file = join(mkdtempSync(join(scratch, "cold")), "main.tf");
+    writeFileSync(
+      file,
+      texts.reduce((best, text) => (distance(text) < distance(best) ? text : best)),
+    );
+    const [ours, bare] = await race(
+      101,
+      () => execute(process.execPath, CLI, "convert", file, "--to", "json"),
+      () => execute(process.execPath, "-e", "0"),
+    );
+    report(
+      "One 2 KB aws file, cold, in times `node -e 0`",
+      `${ours.toFixed(1)} ms; ${bare.toFixed(1)} ms`,
+      ours / bare,
+      "at most",
+      2,
+    );
+  },
+
+  async large() {
+    const probe = join(scratch, "peak.cjs");
+    writeFileSync(probe, 'process.on("exit", () => console.error("peak", process.resourceUsage().maxRSS));');
+    const whole = texts.filter((text) => !text.includes("required_providers")).join("\n");
+    let peak = 0;
+    const task = (size) => {
+      const file = join(mkdtempSync(join(scratch, "large")), "main.tf");
+      const text = whole.repeat(Math.ceil((size + 1e6) / whole.length));
+      writeFileSync(file, text.slice(0, text.indexOf("\n}\n\nresource", size) + 3));
+      return () => {
+        peak = Math.max(
+          peak,
+          Number(/peak (\d+)/.exec(execute(process.execPath, "-r", probe, CLI, "convert", file, "--to", "json"))[1]) *
+            1024,
+        );
+      };
+    };
+    const [large, small] = await race(3, task(50e6), task(5e6));
+    report(
+      "A 50 MB file, in times 5 MB",
+      `${large.toFixed(0)} ms; ${small.toFixed(0)} ms`,
+      large / small,
+      "at most",
+      12,
+    );
+    report("A 50 MB file, peak memory in GB", "", peak / 1e9, "at most", 1);
+  },
+};
+
+console.log(
+  `${paths.length} files, ${megabytes.toFixed(2)} MB, Node ${process.version}\n\n| Work | Measured | Ratio | Target | |\n|---|---|---|---|---|`,
+);
+for (const name of chosen.length > 0 ? chosen : Object.keys(BENCHMARKS)) await BENCHMARKS[name]();
+process.exit();

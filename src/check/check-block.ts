@@ -1,0 +1,79 @@
+import {
+  type Block,
+  type ConfigFile,
+  describeOwner,
+  findBlocks,
+  type Item,
+  isDynamic,
+  itemName,
+  schemaRemedy,
+} from "../config/index.ts";
+import { type Diagnostic, error, locate, warning } from "../diagnostics/index.ts";
+import { checkArgument } from "./check-values.ts";
+import { bySchema } from "./findings.ts";
+import { didYouMean } from "./suggest.ts";
+
+/** Checks an item and all within it. `isPartial` says that another file may supply what it lacks. */
+export function checkItem(item: Item, parent: Block["body"], file: ConfigFile, isPartial: boolean): Diagnostic[] {
+  if (item.kind === "argument") return checkArgument(item, parent, file.source, file.syntax === "json");
+  const own = [...checkOwner(item, file), ...(isPartial || item.type === "_" ? [] : checkPresence(item, file))];
+  // An override replaces nested blocks whole, so those must be complete.
+  return [...own, ...item.body.items.flatMap((inner) => checkItem(inner, item.body, file, false))];
+}
+
+function checkOwner(block: Block, { source }: ConfigFile): Diagnostic[] {
+  const kind = block.slot.rule?.schema;
+  const { owner } = block.body.shape;
+  if (!kind || !owner?.provider || owner.root) return [];
+  const at = locate(source, block);
+  const { found } = owner.provider;
+  if (!found) return [warning("schema/missing", `Blocks of ${owner.name} were not checked`, schemaRemedy(owner), at)];
+  const [type = ""] = block.labels;
+  const detail = `There is no such ${kind} type in ${describeOwner(owner)}.${didYouMean(type, found.schema.names(kind))}`;
+  return [bySchema(error("config/unknown-name", `Unknown ${kind} type "${type}"`, detail, at), owner)];
+}
+
+/** Required arguments, and how many blocks of each type there may be. */
+function checkPresence(block: Block, file: ConfigFile): Diagnostic[] {
+  const { rule, schema, owner } = block.body.shape;
+  const at = locate(file.source, block);
+  const items = [block.body, ...findBlocks(block.body, "_").map(({ body }) => body)].flatMap((body) => body.items);
+  // A name in the wrong form is reported as that.
+  const misplaced = file.notes.flatMap((note) =>
+    note.kind === "wrong-form" && note.shape === block.body.shape ? [note.name] : [],
+  );
+  const present = new Set([...items.map(itemName), ...misplaced]);
+  const missing = (name: string, what: string, by: string): Diagnostic =>
+    error("check/missing", `Missing ${what} "${name}"`, `It is required in ${by}.`, at);
+  const findings = [...rule.arguments].flatMap(([name, { required }]) =>
+    required && !present.has(name) ? [missing(name, "argument", `every "${block.type}" block`)] : [],
+  );
+  if (isDynamic(block) && !present.has("content")) findings.push(missing("content", "block", 'every "dynamic" block'));
+  // A provider's settings may come from the environment, or from the module that calls this one.
+  if (!rule.hasSchema || !schema || !owner || block.slot.rule?.schema === "provider") return findings;
+  for (const [name, { flags }] of schema.attributes) {
+    if (flags.includes("required") && !present.has(name))
+      findings.push(bySchema(missing(name, "argument", describeOwner(owner)), owner));
+  }
+  for (const [name, { nesting, minItems, maxItems }] of schema.blocks) {
+    if (minItems === 0 && !present.has(name)) continue;
+    const same = items.filter((item) => itemName(item) === name);
+    const most = nesting === "single" || nesting === "group" ? 1 : maxItems;
+    if (same.some((item) => item.kind === "argument" || isDynamic(item))) continue;
+    if (same.length < minItems)
+      findings.push(
+        bySchema(
+          missing(name, minItems > 1 ? `blocks: at least ${minItems} of` : "block", describeOwner(owner)),
+          owner,
+        ),
+      );
+    // Equal blocks count once in a set.
+    const extra = most > 0 && nesting !== "set" ? same[most] : undefined;
+    const detail = `At most ${most} may be given in ${describeOwner(owner)}.`;
+    if (extra)
+      findings.push(
+        bySchema(error("check/too-many", `Too many "${name}" blocks`, detail, locate(file.source, extra)), owner),
+      );
+  }
+  return findings;
+}

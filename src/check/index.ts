@@ -1,0 +1,2 @@
+export { checkModule } from "./check-module.ts";
+export { sarifLog } from "./sarif.ts";

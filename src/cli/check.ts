@@ -1,0 +1,35 @@
+import { isAbsolute, relative, sep } from "node:path";
+import { pathToFileURL } from "node:url";
+import { sarifLog } from "../check/index.ts";
+import { diagnosticData, renderDiagnostic } from "../diagnostics/index.ts";
+import { check } from "../workspace/index.ts";
+import { type ReadFlags, readInputs, readOptions } from "./flags.ts";
+import { count, EXIT, type ExitCode, painter, printJson, printResult, showProgress, write } from "./output.ts";
+
+/** Code scanning wants paths from the root of the repository, which is where it runs the tool. */
+function uriOf(name: string): string {
+  const path = relative(".", name);
+  return path.startsWith("..") || isAbsolute(path)
+    ? pathToFileURL(name).href
+    : path.split(sep).map(encodeURIComponent).join("/") || ".";
+}
+
+export async function runCheck(paths: readonly string[], flags: ReadFlags, version: string): Promise<ExitCode> {
+  const { files, diagnostics } = check(await readInputs(paths, flags), {
+    ...readOptions(flags),
+    onModule: (directory, done, total) => showProgress(`[${done}/${total}] ${directory}`),
+  });
+  showProgress("");
+  const errors = diagnostics.filter(({ severity }) => severity === "error");
+  if (flags.format === "sarif") printJson(sarifLog(diagnostics, version, uriOf));
+  else if (flags.format === "json") printJson({ files, diagnostics: diagnostics.map(diagnosticData) });
+  else {
+    for (const diagnostic of diagnostics) printResult(`${renderDiagnostic(diagnostic, painter(process.stdout))}\n`);
+    write(
+      process.stderr,
+      `Checked ${count(files, "file")}: ${count(errors.length, "error")}, ${count(diagnostics.length - errors.length, "warning")}.\n`,
+    );
+  }
+  if (errors.some(({ code }) => code.startsWith("input/") || code === "schema/invalid")) return EXIT.failed;
+  return errors.length > 0 ? EXIT.findings : EXIT.done;
+}

@@ -1,0 +1,1 @@
+export { compareFiles, compareModules, type Side, type Verdict, verdictOf } from "./verify-module.ts";

@@ -1,0 +1,82 @@
+import { dirname, join, resolve } from "node:path";
+import { checkModule } from "../check/index.ts";
+import { type DecodeOptions, decodeModule, fileRole, type Module, type ModuleInput } from "../config/index.ts";
+import { sayOnce } from "../convert/index.ts";
+import { type Diagnostic, isDiagnosticError, type Source } from "../diagnostics/index.ts";
+import { noConfiguration } from "./convert-file.ts";
+import { engineFiles, isDirectory, ModuleLoader } from "./module-files.ts";
+import { describeFailure, readSource } from "./read.ts";
+import { decodeOptions, type Input, type ReadOptions, sourceOf } from "./settings.ts";
+import { Tree } from "./tree.ts";
+
+export interface CheckOptions extends ReadOptions {
+  /** Honour `.gitignore`, `.terraformignore` and `.terrajsonignore`. Default true. */
+  readonly ignore?: boolean | undefined;
+  /** Called before each module is checked. */
+  readonly onModule?: ((directory: string, done: number, total: number) => void) | undefined;
+}
+
+export interface CheckResult {
+  /** How many files were checked. */
+  readonly files: number;
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+/** Reports what the engine would reject or silently misread in files, modules or trees of modules. It needs no `init`. */
+export function check(inputs: readonly Input[], options: CheckOptions = {}): CheckResult {
+  const settings = decodeOptions(options);
+  const loader = new ModuleLoader();
+  const jobs = inputs.flatMap((input): { directory: string | undefined; load(): ModuleInput }[] => {
+    if (typeof input !== "string") return [{ directory: undefined, load: () => ({ files: [sourceOf(input)] }) }];
+    if (!isDirectory(input)) return [{ directory: dirname(input), load: () => loader.loadFile(input) }];
+    const tree = new Tree(input, options);
+    return tree.modules().map((module) => ({ directory: module.path, load: () => tree.load(module) }));
+  });
+  if (jobs.length === 0) throw noConfiguration();
+  const called = new Map<string, Module | undefined>();
+  let files = 0;
+  const diagnostics = jobs.flatMap(({ directory, load }, done) => {
+    options.onModule?.(directory ?? "", done, jobs.length);
+    try {
+      const input = load();
+      files += input.files.length;
+      return checkModule(
+        decodeModule(input, settings),
+        (input.neighbours ?? []).map(({ name }) => name),
+        (source) => {
+          if (directory === undefined) return undefined;
+          const path = resolve(directory, source);
+          if (!called.has(path)) called.set(path, readCalled(join(directory, source), settings));
+          return called.get(path);
+        },
+      );
+    } catch (thrown) {
+      return [describeFailure(thrown, directory ?? "")];
+    }
+  });
+  return { files, diagnostics: diagnostics.filter(sayOnce()) };
+}
+
+/** A called module, for its variables. What is wrong with it is reported when it is checked itself. */
+function readCalled(directory: string, { engine }: DecodeOptions): Module | undefined {
+  try {
+    const files: Source[] = engineFiles(directory)
+      .filter((path) => fileRole(path)?.kind === "module")
+      .map(readSource);
+    const module = decodeModule({ files }, { engine, catalog: { given: new Map() } });
+    const variablesOnly = module.files.map((file) => ({
+      ...file,
+      notes: [],
+      body: {
+        ...file.body,
+        items: file.body.items.filter((item) => item.kind === "block" && item.type === "variable"),
+      },
+    }));
+    return files.length > 0 && module.files.every(({ diagnostics }) => diagnostics.length === 0)
+      ? { ...module, files: variablesOnly }
+      : undefined;
+  } catch (thrown) {
+    if (!isDiagnosticError(thrown)) throw thrown;
+    return undefined;
+  }
+}
