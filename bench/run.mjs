@@ -189,5 +189,6 @@ const BENCHMARKS = {
 console.log(
   `${paths.length} files, ${megabytes.toFixed(2)} MB, Node ${process.version}\n\n| Work | Measured | Ratio | Target | |\n|---|---|---|---|---|`,
 );
-for (const name of chosen.length > 0 ? chosen : Object.keys(BENCHMARKS)) await BENCHMARKS[name]();
+// Those that start programs come first, since a large heap here would make each start slower.
+for (const name of chosen.length > 0 ? chosen : ["cold", "tree", "large", "parse", "convert"]) await BENCHMARKS[name]();
 process.exit();

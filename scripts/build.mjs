@@ -1,6 +1,6 @@
 // Bundles the library and the command into dist/.
 import { execFileSync } from "node:child_process";
-import { rmSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 
 const common = { bundle: true, platform: "node", target: "node20.19", packages: "external", logLevel: "warning" };
@@ -15,15 +15,43 @@ await build({
 });
 // On its own, so that it shares no chunk with code that needs Node.
 await build({ ...common, format: "esm", platform: "neutral", entryPoints: ["src/hcl.ts"], outdir: "dist/lib" });
-// One CommonJS file starts sooner than any ES module can.
+
+// The command is one function in one file, which src/cli/launch.ts runs.
+const { metafile } = await build({
+  ...common,
+  metafile: true,
+  format: "cjs",
+  packages: "bundle",
+  external: ["ignore", "write-file-atomic"],
+  minify: !process.env.TERRAJSON_DEBUG,
+  entryPoints: ["src/cli/main.ts"],
+  outfile: "dist/bin/main.js",
+  define: { "import.meta.url": "bundleUrl" },
+  supported: { "dynamic-import": false },
+  banner: { js: "(function (require, bundleUrl) {" },
+  footer: { js: "})" },
+});
 await build({
   ...common,
   format: "cjs",
-  packages: "bundle",
-  minify: true,
-  entryPoints: ["src/cli/main.ts"],
+  entryPoints: ["src/cli/launch.ts"],
   outfile: "dist/bin/terrajson.cjs",
-  define: { "import.meta.url": "bundleUrl" },
-  banner: { js: '#!/usr/bin/env node\nconst bundleUrl = require("node:url").pathToFileURL(__filename);' },
+  banner: { js: "#!/usr/bin/env node" },
+});
+
+const bundled = new Set(
+  Object.keys(metafile.inputs).flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []),
+);
+const notices = [...bundled].flatMap((root) =>
+  readdirSync(root)
+    .filter((name) => /^licen[cs]e/i.test(name))
+    .map((name) => `${root.split("node_modules/").at(-1)}\n\n${readFileSync(`${root}/${name}`, "utf8")}`),
+);
+writeFileSync("dist/bin/NOTICES.txt", notices.join("\n\n"));
+
+// One run compiles what a conversion needs, and leaves that in dist/bin/main.cache.
+const env = { ...process.env, TERRAJSON_WRITE_CODE_CACHE: "1" };
+execFileSync(process.execPath, ["dist/bin/terrajson.cjs", "convert", "examples/web-server/main.tf", "--to", "json"], {
+  env,
 });
 execFileSync(process.execPath, ["node_modules/typescript/bin/tsc"], { stdio: "inherit" });

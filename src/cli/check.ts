@@ -4,7 +4,19 @@ import { sarifLog } from "../check/index.ts";
 import { diagnosticData, renderDiagnostic } from "../diagnostics/index.ts";
 import { check } from "../workspace/index.ts";
 import { type ReadFlags, readInputs, readOptions } from "./flags.ts";
-import { count, EXIT, type ExitCode, painter, printJson, printResult, showProgress, write } from "./output.ts";
+import {
+  count,
+  EXIT,
+  type ExitCode,
+  painter,
+  printJson,
+  printResult,
+  STDERR,
+  STDOUT,
+  showProgress,
+  write,
+} from "./output.ts";
+import { tuneForManyFiles } from "./tuning.ts";
 
 /** Code scanning wants paths from the root of the repository, which is where it runs the tool. */
 function uriOf(name: string): string {
@@ -15,6 +27,7 @@ function uriOf(name: string): string {
 }
 
 export async function runCheck(paths: readonly string[], flags: ReadFlags, version: string): Promise<ExitCode> {
+  tuneForManyFiles();
   const { files, diagnostics } = check(await readInputs(paths, flags), {
     ...readOptions(flags),
     onModule: (directory, done, total) => showProgress(`[${done}/${total}] ${directory}`),
@@ -24,9 +37,9 @@ export async function runCheck(paths: readonly string[], flags: ReadFlags, versi
   if (flags.format === "sarif") printJson(sarifLog(diagnostics, version, uriOf));
   else if (flags.format === "json") printJson({ files, diagnostics: diagnostics.map(diagnosticData) });
   else {
-    for (const diagnostic of diagnostics) printResult(`${renderDiagnostic(diagnostic, painter(process.stdout))}\n`);
+    for (const diagnostic of diagnostics) printResult(`${renderDiagnostic(diagnostic, painter(STDOUT))}\n`);
     write(
-      process.stderr,
+      STDERR,
       `Checked ${count(files, "file")}: ${count(errors.length, "error")}, ${count(diagnostics.length - errors.length, "warning")}.\n`,
     );
   }

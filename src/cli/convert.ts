@@ -11,7 +11,8 @@ import {
   usageError,
 } from "../workspace/index.ts";
 import { type ReadFlags, readInputs, readOptions } from "./flags.ts";
-import { count, EXIT, type ExitCode, printDiagnostics, printResult, showProgress, write } from "./output.ts";
+import { count, EXIT, type ExitCode, printDiagnostics, printResult, STDERR, showProgress, write } from "./output.ts";
+import { tuneForManyFiles } from "./tuning.ts";
 
 export interface ConvertFlags extends ReadFlags {
   readonly to?: Syntax;
@@ -67,6 +68,7 @@ async function convertToFiles(
       ] as const)
     : [])
     process.on(signal, () => process.exit(code));
+  tuneForManyFiles();
   let shown = 0;
   const { modules, diagnostics } = await convertPaths(paths, {
     ...options,
@@ -90,6 +92,6 @@ async function convertToFiles(
     ...(failed > 0 ? [`${count(failed, "module")} failed and ${failed === 1 ? "was" : "were"} not converted`] : []),
     ...(warnings > 0 ? [count(warnings, "warning")] : []),
   ];
-  if (flags.format === "text") write(process.stderr, `${summary.join("; ")}.\n`);
+  if (flags.format === "text") write(STDERR, `${summary.join("; ")}.\n`);
   return hasErrors(diagnostics) ? EXIT.failed : EXIT.done;
 }

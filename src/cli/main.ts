@@ -1,6 +1,6 @@
 import { CommanderError } from "commander";
 import { inert, isDiagnosticError } from "../diagnostics/index.ts";
-import { EXIT, printDiagnostics, write } from "./output.ts";
+import { EXIT, printDiagnostics, STDERR, write } from "./output.ts";
 import { createProgram } from "./program.ts";
 
 function report(thrown: unknown): void {
@@ -8,10 +8,7 @@ function report(thrown: unknown): void {
   if (isDiagnosticError(thrown)) printDiagnostics([thrown.diagnostic]);
   else if (!(thrown instanceof CommanderError)) {
     const cause = process.env.TERRAJSON_DEBUG && thrown instanceof Error ? thrown.stack : inert(String(thrown));
-    write(
-      process.stderr,
-      `internal error: ${cause}\nThis is a fault in terrajson. Set TERRAJSON_DEBUG=1 for details.\n`,
-    );
+    write(STDERR, `internal error: ${cause}\nThis is a fault in terrajson. Set TERRAJSON_DEBUG=1 for details.\n`);
   }
 }
 

@@ -1,5 +1,14 @@
+import { fstatSync, writeSync } from "node:fs";
 import { styleText } from "node:util";
-import { type Diagnostic, diagnosticData, inert, type Paint, renderDiagnostic } from "../diagnostics/index.ts";
+import {
+  type Diagnostic,
+  DiagnosticError,
+  diagnosticData,
+  error,
+  inert,
+  type Paint,
+  renderDiagnostic,
+} from "../diagnostics/index.ts";
 
 /** Exit codes, which are the same for every command. */
 export const EXIT = { done: 0, findings: 1, failed: 2 } as const;
@@ -8,25 +17,59 @@ export type ExitCode = (typeof EXIT)[keyof typeof EXIT];
 
 const COLOURS = { error: ["bold", "red"], warning: ["bold", "yellow"], frame: ["blue"] } as const;
 
-export function painter(stream: NodeJS.WriteStream): Paint {
-  const isColoured = stream.isTTY && stream.hasColors();
+export const STDOUT = 1;
+export const STDERR = 2;
+
+type Stream = typeof STDOUT | typeof STDERR;
+
+/** The stream if it is a terminal. Node takes several milliseconds to set up a stream, so that is left until one may be. */
+function terminal(stream: Stream): NodeJS.WriteStream | undefined {
+  const opened = fstatSync(stream).isCharacterDevice()
+    ? stream === STDOUT
+      ? process.stdout
+      : process.stderr
+    : undefined;
+  return opened?.isTTY ? opened : undefined;
+}
+
+export function painter(stream: Stream): Paint {
+  const isColoured = terminal(stream)?.hasColors();
   return (role, text) => (isColoured ? styleText([...COLOURS[role]], text, { validateStream: false }) : text);
 }
 
 /** Writes to a standard stream. A reader that has gone away, such as `head`, is no failure. */
-export function write(stream: NodeJS.WriteStream, text: string): void {
-  if (stream.listenerCount("error") === 0) {
-    stream.on("error", ({ code }: NodeJS.ErrnoException) => {
-      if (code === "EPIPE") return;
-      if (stream !== process.stderr) process.stderr.write(`error: cannot write the result: ${code}\n`);
-      process.exit(EXIT.failed);
-    });
+export function write(stream: Stream, text: string): void {
+  if (terminal(stream)?.write(text) !== undefined) return;
+  // A large result is encoded piece by piece, so that it is never in memory twice.
+  const buffer = Buffer.allocUnsafe(Math.min(text.length * 3, 1 << 20));
+  for (let done = 0; done < text.length; ) {
+    const { read, written } = new TextEncoder().encodeInto(text.slice(done), buffer);
+    if (!writeBytes(stream, buffer.subarray(0, written))) return;
+    done += read;
   }
-  if (!stream.destroyed) stream.write(text);
+}
+
+/** Gives false if the reader has gone away. */
+function writeBytes(stream: Stream, bytes: Uint8Array): boolean {
+  for (let written = 0; written < bytes.length; ) {
+    try {
+      written += writeSync(stream, bytes, written);
+    } catch (thrown) {
+      const { code } = thrown as NodeJS.ErrnoException;
+      if (code === "EPIPE") return false;
+      if (code !== "EAGAIN")
+        throw new DiagnosticError(
+          error("convert/write-failed", "Cannot write the result", `The system reports ${code}.`),
+        );
+      // The pipe does not block and is full.
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
+    }
+  }
+  return true;
 }
 
 export function printResult(text: string): void {
-  write(process.stdout, text);
+  write(STDOUT, text);
 }
 
 export function printJson(value: unknown): void {
@@ -37,16 +80,16 @@ export function printJson(value: unknown): void {
 export function printDiagnostics(diagnostics: readonly Diagnostic[], format: string = "text"): void {
   for (const diagnostic of diagnostics) {
     write(
-      process.stderr,
-      `${format === "json" ? JSON.stringify(diagnosticData(diagnostic)) : renderDiagnostic(diagnostic, painter(process.stderr))}\n`,
+      STDERR,
+      `${format === "json" ? JSON.stringify(diagnosticData(diagnostic)) : renderDiagnostic(diagnostic, painter(STDERR))}\n`,
     );
   }
 }
 
 /** Shows one line of progress on a terminal, in place of the last. An empty text clears it. */
 export function showProgress(text: string): void {
-  const { stderr } = process;
-  if (stderr.isTTY) write(stderr, `\r\x1b[K${inert(text).slice(0, (stderr.columns || 80) - 1)}`);
+  const screen = terminal(STDERR);
+  screen?.write(`\r\x1b[K${inert(text).slice(0, (screen.columns || 80) - 1)}`);
 }
 
 export function count(number: number, noun: string): string {

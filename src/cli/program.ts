@@ -1,7 +1,7 @@
 import { Command, Option } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { inert } from "../diagnostics/index.ts";
-import { type ExitCode, printResult, write } from "./output.ts";
+import { type ExitCode, printResult, STDERR, write } from "./output.ts";
 
 function formatOption(description: string, ...others: string[]): Option {
   return new Option("--format <format>", description).choices(["text", "json", ...others]).default("text");
@@ -42,7 +42,7 @@ export function createProgram(finish: (code: ExitCode) => void): Command {
     .showHelpAfterError("Add --help for usage.")
     .configureOutput({
       writeOut: printResult,
-      writeErr: (text) => write(process.stderr, text),
+      writeErr: (text) => write(STDERR, text),
       outputError: (text, print) => print(text.split("\n").map(inert).join("\n")),
     });
 

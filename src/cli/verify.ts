@@ -1,16 +1,18 @@
 import { diagnosticData, renderDiagnostic } from "../diagnostics/index.ts";
 import { verify } from "../workspace/index.ts";
 import { type ReadFlags, readInputs, readOptions } from "./flags.ts";
-import { count, EXIT, type ExitCode, painter, printDiagnostics, printJson, printResult } from "./output.ts";
+import { count, EXIT, type ExitCode, painter, printDiagnostics, printJson, printResult, STDOUT } from "./output.ts";
+import { tuneForManyFiles } from "./tuning.ts";
 
 export async function runVerify(paths: readonly [string, string], flags: ReadFlags): Promise<ExitCode> {
   const [first = "", second = ""] = await readInputs(paths, flags);
+  tuneForManyFiles();
   const { verdict, differences, diagnostics } = verify(first, second, readOptions(flags));
   if (flags.format === "json")
     printJson({ verdict, differences: differences.map(diagnosticData), diagnostics: diagnostics.map(diagnosticData) });
   else {
     printDiagnostics(diagnostics);
-    for (const difference of differences) printResult(`${renderDiagnostic(difference, painter(process.stdout))}\n`);
+    for (const difference of differences) printResult(`${renderDiagnostic(difference, painter(STDOUT))}\n`);
     printResult(
       {
         same: "same\n",

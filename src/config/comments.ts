@@ -29,6 +29,7 @@ export class CommentCursor {
   /** The comment from `offset` to the end of its line, as long as no code comes between. */
   restOfLine(offset: number): Comment {
     const { comments, text } = this.code;
+    if (this.next === comments.length) return NO_COMMENT;
     let end = offset;
     for (let at = this.next; at < comments.length; at++) {
       const { start, end: commentEnd } = comments[at] as Span;
@@ -61,7 +62,10 @@ function storedLine(content: string): string {
 }
 
 function blockLines(content: string): string[] {
-  const lines = content.split("\n").map((line) => line.replace(/^\s*\*+(?=\s|$)/, "").trimEnd());
+  const lines = content
+    .replace(/^[ \t]*\*+(?=\s|$)/gm, "")
+    .split("\n")
+    .map((line) => line.trimEnd());
   const first = lines.findIndex((line) => line !== "");
   return first === -1 ? [] : lines.slice(first, lines.findLastIndex((line) => line !== "") + 1);
 }

@@ -13,7 +13,7 @@ export interface ModuleInput {
   readonly neighbours?: readonly Source[] | undefined;
   readonly lock?: LockFile | undefined;
   /** What the modules that call this one require. The engine installs one version of a provider for all of them. */
-  readonly inherited?: readonly Declaration[] | undefined;
+  readonly inherited?: (() => readonly Declaration[]) | undefined;
 }
 
 export interface DecodeOptions {
@@ -25,10 +25,26 @@ export interface DecodeOptions {
 }
 
 /** Only a file that this matches can declare a provider's source or version. */
-const DECLARES_PROVIDERS = /required_providers|\bprovider(?:\s+[\w"]|"\s*:\s*[[{])/;
+const DECLARES_PROVIDERS = /required_providers|^\s?provider\s+[\w"]|^[ \t]+provider\s+"|"provider"\s*:\s*[[{]/m;
+
+const DECLARING_BLOCKS = ["terraform", "provider"];
+
+/** Only the syntax tree of a native file is quicker to search than its text. */
+function mayDeclareProviders(parsed: ParsedFile | undefined): boolean | undefined {
+  if (parsed?.json) return true;
+  return parsed?.native?.body.items.some((item) => item.kind === "block" && DECLARING_BLOCKS.includes(item.type));
+}
 
 /** A file's role by its name. With a name that the engine does not know, it is a `.tf` or `.tf.json` file by its content. */
-export function roleOf({ name, text }: Source): FileRole {
+export function roleOf(source: Source): FileRole {
+  const role = roles.get(source) ?? findRole(source);
+  roles.set(source, role);
+  return role;
+}
+
+const roles = new WeakMap<Source, FileRole>();
+
+function findRole({ name, text }: Source): FileRole {
   return (
     fileRole(name) ??
     (fileRole(`${name.replace(/\.(?:json|hcl)$/, "")}${looksLikeJson(text) ? ".tf.json" : ".tf"}`) as FileRole)
@@ -99,8 +115,10 @@ class ModuleReader {
   }
 
   declarations(sources: readonly Source[], engine: Engine): Map<string, Declaration> {
-    const declaring = sources.filter((source) => this.parsed.has(source) || DECLARES_PROVIDERS.test(source.text));
-    return declaredProviders(declaring.map((source) => this.skim(source, engine, ["terraform", "provider"])));
+    const declaring = sources.filter(
+      (source) => mayDeclareProviders(this.parsed.get(source)) ?? DECLARES_PROVIDERS.test(source.text),
+    );
+    return declaredProviders(declaring.map((source) => this.skim(source, engine, DECLARING_BLOCKS)));
   }
 
   /** Decodes without provider schemas. */

@@ -114,7 +114,7 @@ export interface Owner {
     readonly found: FoundSchema | undefined;
   };
   /** The schema of the whole resource. */
-  readonly root?: BlockSchema;
+  readonly root?: BlockSchema | undefined;
 }
 
 /** Something that decoding met and went past. Each command decides what it amounts to. */

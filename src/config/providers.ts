@@ -1,12 +1,5 @@
 import type { Expression } from "../hcl/index.ts";
-import {
-  type Catalog,
-  findSchema,
-  impliedAddress,
-  isSatisfiable,
-  parseAddress,
-  SCHEMA_KINDS,
-} from "../schema/index.ts";
+import { type Catalog, findSchema, impliedAddress, parseAddress, SCHEMA_KINDS } from "../schema/index.ts";
 import type { ModuleInput } from "./decode-module.ts";
 import type { Guess } from "./decoder.ts";
 import { type ConfigFile, findBlocks, findString, type Owner } from "./model.ts";
@@ -62,25 +55,29 @@ function constraintsOn(address: string, declarations: readonly Declaration[]): s
 /** Finds each provider's schema once, when a block first needs it. */
 export function ownerFinder(
   declared: ReadonlyMap<string, Declaration>,
-  { lock, inherited = [] }: ModuleInput,
+  { lock, inherited }: ModuleInput,
   catalog: Catalog,
 ): FindOwner {
   const providers = new Map<string, NonNullable<Owner["provider"]>>();
   return (kind, type, localName) => {
-    const local = kind === "provider" ? type : (localName ?? type.split("_", 1)[0] ?? type);
-    const address = declared.get(local)?.address ?? impliedAddress(local);
-    let provider = providers.get(address);
+    const local =
+      kind === "provider" ? type : (localName ?? type.slice(0, type.includes("_") ? type.indexOf("_") : undefined));
+    let provider = providers.get(local);
     if (!provider) {
+      const address = declared.get(local)?.address ?? impliedAddress(local);
       const locked = lock?.providers.get(address)?.version;
       const constraints = constraintsOn(address, [...declared.values()]);
-      const combined = [...constraints, ...constraintsOn(address, inherited)];
-      // Callers that ask for different majors belong to different root modules, and say nothing together.
-      const requirement = { address, locked, constraints: isSatisfiable(combined) ? combined : constraints };
+      const requirement = {
+        address,
+        locked,
+        constraints,
+        inherited: () => constraintsOn(address, inherited?.() ?? []),
+      };
       provider = { address, locked, found: parseAddress(address) ? findSchema(catalog, requirement) : undefined };
-      providers.set(address, provider);
+      providers.set(local, provider);
     }
     const root = provider.found?.schema.get(kind, kind === "provider" ? "" : type)?.block;
-    return { name: `provider ${address}`, provider, ...(root && { root }) };
+    return { name: `provider ${provider.address}`, provider, root };
   };
 }
 

@@ -24,23 +24,23 @@ export function printGeneric(files: readonly HclFile[]): { text?: string; diagno
   try {
     const members = new Map<string, Member>();
     const printers = files.map((file) => new GenericPrinter(file));
-    for (const printer of printers) printer.addBlocks(members, printer.file.body.items, "  ");
+    for (const printer of printers) printer.addBlocks(members, printer.file.body.items, 1);
     const seen = new Set<string>();
-    for (const printer of printers) printer.addAttributes(members, printer.file.body.items, "  ", seen);
-    return { text: `${printMember(members, "")}\n`, diagnostics: [] };
+    for (const printer of printers) printer.addAttributes(members, printer.file.body.items, 1, seen);
+    return { text: `${printMember(members, 0)}\n`, diagnostics: [] };
   } catch (thrown) {
     if (!isDiagnosticError(thrown)) throw thrown;
     return { diagnostics: [thrown.diagnostic] };
   }
 }
 
-function printMember(member: Member, indent: string): string {
+function printMember(member: Member, depth: number): string {
   if (typeof member === "string") return member;
-  if (Array.isArray(member)) return jsonList("[", member, indent);
+  if (Array.isArray(member)) return jsonList("[", member, depth);
   return jsonList(
     "{",
-    sortedEntries(member).map(([key, inner]) => `${jsonString(key)}: ${printMember(inner, `${indent}  `)}`),
-    indent,
+    sortedEntries(member).map(([key, inner]) => `${jsonString(key)}: ${printMember(inner, depth + 1)}`),
+    depth,
   );
 }
 
@@ -60,24 +60,24 @@ class GenericPrinter {
     this.file = file;
   }
 
-  addBlocks(members: Map<string, Member>, items: readonly (Attribute | Block)[], indent: string): void {
+  addBlocks(members: Map<string, Member>, items: readonly (Attribute | Block)[], depth: number): void {
     for (const block of items) {
       if (block.kind !== "block") continue;
       let level = members;
       let key = block.type;
-      let inner = `${indent}  `;
+      let inner = depth + 1;
       for (const { value } of block.labels) {
         const next = level.get(key) ?? new Map<string, Member>();
         if (!(next instanceof Map)) this.mixedLabels(block);
         level.set(key, next);
-        [level, key, inner] = [next, value, `${inner}  `];
+        [level, key, inner] = [next, value, inner + 1];
       }
       const bodies = level.get(key) ?? [];
       if (!Array.isArray(bodies)) this.mixedLabels(block);
       level.set(key, bodies);
       const body = new Map<string, Member>();
-      this.addBlocks(body, block.body.items, `${inner}  `);
-      this.addAttributes(body, block.body.items, `${inner}  `);
+      this.addBlocks(body, block.body.items, inner + 1);
+      this.addAttributes(body, block.body.items, inner + 1);
       bodies.push(printMember(body, inner));
     }
   }
@@ -86,31 +86,31 @@ class GenericPrinter {
   addAttributes(
     members: Map<string, Member>,
     items: readonly (Attribute | Block)[],
-    indent: string,
+    depth: number,
     seen?: Set<string>,
   ): void {
     for (const item of items) {
       if (item.kind !== "attribute") continue;
       if (seen && seen.size === seen.add(item.name).size)
         this.fail("hcl/duplicate-argument", `Argument "${item.name}" is set twice`, "Another file sets it too.", item);
-      members.set(item.name, this.value(item.value, indent));
+      members.set(item.name, this.value(item.value, depth));
     }
   }
 
-  private value(node: Expression, indent: string): string {
+  private value(node: Expression, depth: number): string {
     const lone = loneInterpolation(node);
-    if (lone) return this.value(lone, indent);
-    const inner = `${indent}  `;
+    if (lone) return this.value(lone, depth);
+    const inner = depth + 1;
     if (node.kind === "tuple")
       return jsonList(
         "[",
         node.items.map((item) => this.value(item, inner)),
-        indent,
+        depth,
       );
     if (node.kind === "object")
       return printMember(
         new Map(node.entries.map(({ key, value }) => [this.key(key), this.value(value, inner)])),
-        indent,
+        depth,
       );
     if (isLiteral(node)) return this.text(node);
     if (node.kind === "unary" && isLiteral(node.operand)) {

@@ -14,16 +14,32 @@ import {
 /** An array of scalars stays on one line up to this length. */
 const INLINE_ARRAY = 80;
 
-const NEEDS_ESCAPE = /[^ !#-[\]-~]/;
-
 export function jsonString(text: string): string {
-  return NEEDS_ESCAPE.test(text) ? JSON.stringify(text) : `"${text}"`;
+  if (text.length > 24) return JSON.stringify(text);
+  // For short text, this loop is several times as quick.
+  for (let at = 0; at < text.length; at++) {
+    const char = text.charCodeAt(at);
+    if (char < 0x20 || char === 0x22 || char === 0x5c || char > 0x7e) return JSON.stringify(text);
+  }
+  return `"${text}"`;
 }
 
-/** Lines within brackets, each but the last followed by a comma. */
-export function jsonList(open: "[" | "{", lines: readonly string[], indent: string): string {
+const LINE_BREAKS: string[] = [];
+
+/** A line break and the indentation of a depth. */
+function lineBreak(depth: number): string {
+  LINE_BREAKS[depth] ??= `\n${"  ".repeat(depth)}`;
+  return LINE_BREAKS[depth];
+}
+
+/** Lines within brackets. Concatenation copies nothing, where a join would copy each line once for every level around it. */
+export function jsonList(open: "[" | "{", lines: readonly string[], depth: number): string {
   const close = open === "[" ? "]" : "}";
-  return lines.length === 0 ? open + close : `${open}\n${indent}  ${lines.join(`,\n${indent}  `)}\n${indent}${close}`;
+  if (lines.length === 0) return open + close;
+  const before = lineBreak(depth + 1);
+  let text = open + before + lines[0];
+  for (let at = 1; at < lines.length; at++) text += `,${before}${lines[at]}`;
+  return text + lineBreak(depth) + close;
 }
 
 /** Prints the values of arguments as JSON: as JSON's own data wherever that means the same, and otherwise as `"${ }"`. */
@@ -37,7 +53,7 @@ export class JsonValuePrinter {
   }
 
   /** `isTemplate` says that the engine will read the value's strings and keys as templates. */
-  print(node: Expression, isTemplate: boolean, indent: string): string {
+  print(node: Expression, isTemplate: boolean, depth: number): string {
     switch (node.kind) {
       case "null":
         return "null";
@@ -48,7 +64,7 @@ export class JsonValuePrinter {
       case "string":
         return jsonString(isTemplate ? printBareText(node.value) : node.value);
       case "tuple":
-        return this.array(node.items, isTemplate, indent);
+        return this.array(node.items, isTemplate, depth);
       case "object":
         // JSON rejects keys that collide, and the engine crashes on a sensitive one, so only fixed keys are safe.
         if (
@@ -56,17 +72,22 @@ export class JsonValuePrinter {
           node.isJson ||
           (node.entries.every(({ key }) => key.kind === "string") && !repeatedKey(node.entries))
         )
-          return this.object(node, isTemplate, indent);
+          return this.object(node, isTemplate, depth);
+        break;
+      case "variable":
+      case "member":
+        // The commonest expression by far, and one in which nothing needs an escape.
+        if (dottedLength(node) === node.end - node.start) return `"\${${this.code.text.slice(node.start, node.end)}}"`;
         break;
       case "parentheses":
-        return this.print(node.inner, isTemplate, indent);
+        return this.print(node.inner, isTemplate, depth);
       case "unary":
         if (node.operator === "-" && node.operand.kind === "number") return `-${jsonNumber(node.operand.text)}`;
         break;
       case "template": {
         const lone = loneInterpolation(node);
         return lone
-          ? this.print(lone, isTemplate, indent)
+          ? this.print(lone, isTemplate, depth)
           : jsonString(printBare(node.parts, false, (inner) => this.source(inner)));
       }
       case "embedded":
@@ -85,24 +106,24 @@ export class JsonValuePrinter {
     return text;
   }
 
-  private array(items: readonly Expression[], isTemplate: boolean, indent: string): string {
+  private array(items: readonly Expression[], isTemplate: boolean, depth: number): string {
     if (items.length === 0) return "[]";
-    const inner = `${indent}  `;
+    const inner = depth + 1;
     let width = 0;
     const printed = items.map((item) => {
       const text = this.print(item, isTemplate, inner);
       width += item.kind === "object" || item.kind === "tuple" ? Infinity : text.length + 2;
       return text;
     });
-    return width <= INLINE_ARRAY ? `[${printed.join(", ")}]` : jsonList("[", printed, indent);
+    return width <= INLINE_ARRAY ? `[${printed.join(", ")}]` : jsonList("[", printed, depth);
   }
 
-  private object({ entries }: ObjectExpression, isTemplate: boolean, indent: string): string {
-    const inner = `${indent}  `;
+  private object({ entries }: ObjectExpression, isTemplate: boolean, depth: number): string {
+    const inner = depth + 1;
     return jsonList(
       "{",
       entries.map(({ key, value }) => `${this.print(key, isTemplate, inner)}: ${this.print(value, isTemplate, inner)}`),
-      indent,
+      depth,
     );
   }
 }
@@ -114,5 +135,14 @@ function embeddedText(inner: Expression, code: Code): string {
 
 /** Native syntax also allows leading zeros, and a point with no digit after it. */
 export function jsonNumber(text: string): string {
-  return text.length === 1 ? text : text.replace(/^(-?)0+(?=\d)/, "$1").replace(/\.(?!\d)/, "");
+  return /^-?(?:0|[1-9]\d*)$/.test(text) ? text : text.replace(/^(-?)0+(?=\d)/, "$1").replace(/\.(?!\d)/, "");
+}
+
+/** The length of a reference such as `a.b.c` when it is written with no space, or NaN for anything else. */
+function dottedLength(node: Expression): number {
+  return node.kind === "member"
+    ? dottedLength(node.object) + 1 + node.name.length
+    : node.kind === "variable"
+      ? node.name.length
+      : NaN;
 }

@@ -23,9 +23,11 @@ import { withoutAttributeBlocks } from "./attribute-blocks.ts";
 import { JsonValuePrinter, jsonList, jsonString } from "./json-value.ts";
 import { displacedComment } from "./report.ts";
 
+const LARGE_FILE = 1 << 20;
+
 /** A file in JSON syntax. `overridden` has the addresses of the blocks that an override file touches. */
 export function printJsonFile(file: ConfigFile, overridden: ReadonlySet<string>, diagnostics: Diagnostic[]): string {
-  return `${new JsonPrinter(file, overridden, diagnostics).body(file.body, file.header, "", true)}\n`;
+  return `${new JsonPrinter(file, overridden, diagnostics).body(file.body, file.header, 0, true)}\n`;
 }
 
 class JsonPrinter {
@@ -47,22 +49,20 @@ class JsonPrinter {
   body(
     body: Body,
     own: Comment,
-    indent: string,
+    depth: number,
     isRoot: boolean = false,
     parts: (readonly Item[])[] = this.parts(body),
   ): string {
-    const partIndent = parts.length > 1 ? `${indent}  ` : indent;
+    const inner = parts.length > 1 ? depth + 1 : depth;
     const labelled: string[] = [];
-    const members = parts.map((items) => this.members(items, labelled, `${partIndent}  `, isRoot));
-    if (own.length > 0 || labelled.length > 0 || body.closing.length > 0) {
-      const isArgument = (name: string): boolean =>
-        !body.shape.rule.blocks.has(name) && body.items.some((item) => itemName(item) === name);
-      members[0]?.unshift(
-        `"//": ${JSON.stringify([...labelOwn(own, isArgument), ...labelled, ...labelClosing(body.closing)].join("\n"))}`,
-      );
-    }
-    const objects = members.map((lines) => jsonList("{", lines, partIndent));
-    return objects.length > 1 ? jsonList("[", objects, indent) : (objects[0] as string);
+    const first = this.members(parts[0] as Item[], labelled, inner + 1, isRoot);
+    const others: string[] = [];
+    for (let at = 1; at < parts.length; at++)
+      others.push(jsonList("{", this.members(parts[at] as Item[], labelled, inner + 1, isRoot), inner));
+    if (own.length > 0 || labelled.length > 0 || body.closing.length > 0)
+      first.unshift(commentMember(body, own, labelled));
+    const object = jsonList("{", first, inner);
+    return others.length === 0 ? object : jsonList("[", [object, ...others], depth);
   }
 
   /** Splits a body's items wherever blocks of one ordered type change between written out and dynamic. */
@@ -84,12 +84,12 @@ class JsonPrinter {
     return parts;
   }
 
-  private members(items: readonly Item[], labelled: string[], indent: string, isRoot: boolean): string[] {
+  private members(items: readonly Item[], labelled: string[], depth: number, isRoot: boolean): string[] {
     const members: string[] = [];
     let groups: Map<string, { place: number; blocks: Block[] }> | undefined;
     for (const item of items) {
       if (item.kind === "argument") {
-        members.push(`${jsonString(item.name)}: ${this.value(item, indent)}`);
+        members.push(`${this.key(item.name)}${this.value(item, depth)}`);
         this.comment(item, labelled);
         continue;
       }
@@ -98,16 +98,22 @@ class JsonPrinter {
       if (group) group.blocks.push(item);
       else groups.set(item.type, { place: members.push("") - 1, blocks: [item] });
     }
-    for (const [type, { place, blocks }] of groups ?? [])
-      members[place] = `${jsonString(type)}: ${this.blocks(blocks, 0, indent, isRoot)}`;
+    groups?.forEach(({ place, blocks }, type) => {
+      members[place] = `${this.key(type)}${this.blocks(blocks, 0, depth, isRoot)}`;
+    });
     return members;
   }
 
-  private value(argument: Argument, indent: string): string {
+  /** A name from native syntax needs no escape. */
+  private key(name: string): string {
+    return this.file.syntax === "hcl" ? `"${name}": ` : `${jsonString(name)}: `;
+  }
+
+  private value(argument: Argument, depth: number): string {
     const { name, expression, typed } = argument;
     if (argument.isAmbiguous && expression.kind === "string") {
       const { source, root } = parseJson(expression.value);
-      return this.values.print(jsonExpression(root as JsonNode, false, { source, diagnostics: [] }), false, indent);
+      return this.values.print(jsonExpression(root as JsonNode, false, { source, diagnostics: [] }), false, depth);
     }
     if (typed) {
       const detail = hasInexactNumber(typed)
@@ -122,7 +128,7 @@ class JsonPrinter {
         ),
       );
     }
-    return this.values.print(expression, isTemplate(argument.rule), indent);
+    return this.values.print(expression, isTemplate(argument.rule), depth);
   }
 
   private comment({ name, comment, trailing, innerComments }: Argument, labelled: string[]): void {
@@ -141,11 +147,11 @@ class JsonPrinter {
     this.hasDisplaced = true;
   };
 
-  /** Blocks of one type whose first `depth` labels are the same. */
-  private blocks(blocks: readonly Block[], depth: number, indent: string, isRoot: boolean): string {
+  /** Blocks of one type whose first `level` labels are the same. */
+  private blocks(blocks: readonly Block[], level: number, depth: number, isRoot: boolean): string {
     const first = blocks[0] as Block;
-    const inner = `${indent}  `;
-    if (blocks.some(({ labels }) => labels.length !== first.labels.length)) {
+    const inner = depth + 1;
+    if (level === 0 && blocks.length > 1 && blocks.some(({ labels }) => labels.length !== first.labels.length)) {
       const detail = "JSON needs the same number of labels on all blocks of one type.";
       this.diagnostics.push(
         error(
@@ -157,35 +163,50 @@ class JsonPrinter {
       );
       return "null";
     }
-    if (depth === first.labels.length) return this.bodies(blocks, indent, isRoot);
+    if (level === first.labels.length) return this.bodies(blocks, depth, isRoot);
     if (first.slot.rule?.isOrdered && blocks.length > 1)
       return jsonList(
         "[",
-        blocks.map((block) => this.blocks([block], depth, inner, isRoot)),
-        indent,
+        blocks.map((block) => this.blocks([block], level, inner, isRoot)),
+        depth,
+      );
+    if (blocks.length === 1)
+      return jsonList(
+        "{",
+        [`${jsonString(first.labels[level] as string)}: ${this.blocks(blocks, level + 1, inner, isRoot)}`],
+        depth,
       );
     const byLabel = new Map<string, Block[]>();
     for (const block of blocks) {
-      const label = block.labels[depth] as string;
+      const label = block.labels[level] as string;
       if (!byLabel.get(label)?.push(block)) byLabel.set(label, [block]);
     }
-    return jsonList(
-      "{",
-      Array.from(byLabel, ([label, same]) => `${jsonString(label)}: ${this.blocks(same, depth + 1, inner, isRoot)}`),
-      indent,
-    );
+    const members: string[] = [];
+    byLabel.forEach((same, label) => {
+      members.push(`${jsonString(label)}: ${this.blocks(same, level + 1, inner, isRoot)}`);
+    });
+    return jsonList("{", members, depth);
   }
 
-  private bodies(blocks: readonly Block[], indent: string, isRoot: boolean): string {
+  private bodies(blocks: readonly Block[], depth: number, isRoot: boolean): string {
     const printed: string[] = [];
     for (const block of blocks) {
       if (isRoot) this.isOverridden = this.overridden.size > 0 && this.overridden.has(blockAddress(block));
       const parts = this.parts(block.body);
       // With no schema an array is the safer form: an attribute written as blocks takes nothing else.
       const standsAlone = blocks.length === 1 && parts.length === 1 && (block.slot.rule ?? block.slot.nested);
-      if (standsAlone) return this.body(block.body, block.comment, indent, false, parts);
-      printed.push(this.body(block.body, block.comment, `${indent}  `, false, parts));
+      const text = this.body(block.body, block.comment, standsAlone ? depth : depth + 1, false, parts);
+      // Reading a character makes V8 copy a concatenated text into one piece, which takes a fraction of the memory.
+      if (isRoot && this.file.source.text.length > LARGE_FILE) text.charCodeAt(0);
+      if (standsAlone) return text;
+      printed.push(text);
     }
-    return jsonList("[", printed, indent);
+    return jsonList("[", printed, depth);
   }
+}
+
+function commentMember(body: Body, own: Comment, labelled: readonly string[]): string {
+  const isArgument = (name: string): boolean =>
+    !body.shape.rule.blocks.has(name) && body.items.some((item) => itemName(item) === name);
+  return `"//": ${JSON.stringify([...labelOwn(own, isArgument), ...labelled, ...labelClosing(body.closing)].join("\n"))}`;
 }

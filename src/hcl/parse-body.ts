@@ -57,15 +57,15 @@ function nextItem(text: string, itemStart: number, errorAt: number): number {
 
 function reportRepeats(items: readonly (Attribute | Block)[], failures: Failure[]): void {
   // Most bodies are so small that a search beats a set.
-  const seen = items.length > 16 ? new Set<string>() : undefined;
-  for (let at = 0; at < items.length && failures.length < MAX_ERRORS; at++) {
+  const seen = items.length > 24 ? new Set<string>() : undefined;
+  for (let at = seen ? 0 : 1; at < items.length && failures.length < MAX_ERRORS; at++) {
     const item = items[at] as Attribute | Block;
     if (item.kind !== "attribute") continue;
     const { name, start } = item;
     let isRepeat = seen !== undefined && seen.size === seen.add(name).size;
     for (let earlier = 0; !seen && earlier < at; earlier++) {
       const other = items[earlier] as Attribute | Block;
-      isRepeat ||= other.kind === "attribute" && other.name === name;
+      isRepeat ||= other.kind === "attribute" && other.name.length === name.length && other.name === name;
     }
     if (!isRepeat) continue;
     const detail = "An argument may be set only once in a body.";

@@ -26,6 +26,8 @@ import type { Scanner } from "./scanner.ts";
 
 // Lists are copied once complete, since an array that grew by `push` keeps room for 17 items.
 
+const NO_ITEMS: readonly Expression[] = [];
+
 const VALID_NUMBER = /^\d+(?:\.\d*)?(?:[eE][+-]?\d+)?$/;
 
 /** An operand with the members, indexes and splats that follow it. */
@@ -134,14 +136,14 @@ function readCall(scanner: Scanner, start: number, first: string): Expression {
   return { kind: "call", start, end, name, args, expands };
 }
 
-function readItems(scanner: Scanner, closer: number): Expression[] {
+function readItems(scanner: Scanner, closer: number): readonly Expression[] {
   const items: Expression[] = [];
   while (scanner.char !== closer) {
     items.push(readExpression(scanner));
     if (scanner.char !== COMMA) break;
     scanner.advance();
   }
-  return items.slice();
+  return items.length === 0 ? NO_ITEMS : items.slice();
 }
 
 function readTuple(scanner: Scanner): Expression {

@@ -20,6 +20,8 @@ export interface Requirement {
   readonly address: string;
   readonly locked: string | undefined;
   readonly constraints: readonly string[];
+  /** The constraints of the modules that call it. Asked for only where its own leave the major open. */
+  readonly inherited?: () => readonly string[];
 }
 
 export interface FoundSchema {
@@ -46,7 +48,13 @@ export function findSchema(catalog: Catalog, requirement: Requirement): FoundSch
   const newest = offers.toSorted((left, right) => compareVersions(right.version, left.version));
   const major = (version: string): number | undefined => versionNumbers(version)[0];
   // With no lock, the engine installs the newest major that the constraints admit.
-  const wanted = locked ?? newest.find(({ version }) => admitsMajor(version, constraints))?.version;
+  const admitted = locked
+    ? []
+    : newest.map(({ version }) => version).filter((version) => admitsMajor(version, constraints));
+  const combined =
+    new Set(admitted.map(major)).size > 1 ? [...new Set([...constraints, ...(requirement.inherited?.() ?? [])])] : [];
+  // Callers that ask for different majors belong to different root modules, and together say nothing.
+  const wanted = locked ?? admitted.find((version) => admitsMajor(version, combined)) ?? admitted[0];
   const fitting = newest.filter(({ version }) => wanted !== undefined && major(version) === major(wanted));
   const chosen =
     offers.find(({ version }) => version === locked) ??

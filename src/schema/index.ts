@@ -16,4 +16,4 @@ export {
   type SchemaKind,
 } from "./provider-schema.ts";
 export type { ArgumentRule, BlockRule, BodyRule, Reading } from "./rules.ts";
-export { compareVersions, isSatisfiable } from "./version.ts";
+export { compareVersions } from "./version.ts";

@@ -19,7 +19,7 @@ const FORMAT = "terrajson-pack";
 const VERSION = 1;
 
 /** Larger chunks compress better, and smaller ones are quicker to open. */
-const CHUNK_SIZE = 48 * 1024;
+const CHUNK_SIZE = 16 * 1024;
 
 /** Brotli in one direction. It is passed in because browsers and Node get it differently. */
 export type Codec = (bytes: Uint8Array) => Uint8Array;

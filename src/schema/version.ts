@@ -1,11 +1,19 @@
 /** The numbers of a version such as `6.46.0`. A pre-release suffix is left out. */
 export function versionNumbers(version: string): number[] {
-  return (/\d+(?:\.\d+)*/.exec(version)?.[0] ?? "0").split(".").map(Number);
+  const numbers = [0];
+  for (let at = version.startsWith("v") ? 1 : 0; at < version.length; at++) {
+    const digit = version.charCodeAt(at) - 0x30;
+    if (version[at] === ".") numbers.push(0);
+    else if (digit >= 0 && digit <= 9) numbers.push((numbers.pop() as number) * 10 + digit);
+    else break;
+  }
+  return numbers;
 }
 
 export function compareVersions(left: string, right: string): number {
-  const [a, b] = [versionNumbers(left), versionNumbers(right)];
-  return [0, 1, 2].map((at) => (a[at] ?? 0) - (b[at] ?? 0)).find((difference) => difference !== 0) ?? 0;
+  const a = versionNumbers(left);
+  const b = versionNumbers(right);
+  return (a[0] ?? 0) - (b[0] ?? 0) || (a[1] ?? 0) - (b[1] ?? 0) || (a[2] ?? 0) - (b[2] ?? 0);
 }
 
 function clauses(constraints: readonly string[]): { operator: string; bound: string }[] {
@@ -37,9 +45,4 @@ export function admitsMajor(version: string, constraints: readonly string[]): bo
     return boundMajor === major ? [bound, `${major}.${minor}.${patch + 1}`] : [];
   });
   return [`${major}.0.0`, ...near].some((candidate) => satisfies(candidate, constraints));
-}
-
-/** Whether any version meets all the constraints. */
-export function isSatisfiable(constraints: readonly string[]): boolean {
-  return ["0", ...clauses(constraints).map(({ bound }) => bound)].some((version) => admitsMajor(version, constraints));
 }

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
-import { join } from "node:path";
+import { join, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import { brotliDecompressSync } from "node:zlib";
 import { DiagnosticError, error, locatePath } from "../diagnostics/index.ts";
@@ -31,23 +31,27 @@ export class PackDirectory implements Shelf {
   }
 
   versions(address: string): readonly string[] {
-    const directory = this.directory(address);
-    const names =
-      this.listed.get(address) ?? (existsSync(directory) ? accessing(directory, () => readdirSync(directory)) : []);
-    this.listed.set(address, names);
-    return names.filter((name) => name.endsWith(EXTENSION)).map((name) => name.slice(0, -EXTENSION.length));
+    let versions = this.listed.get(address);
+    if (!versions) {
+      const directory = this.directory(address);
+      const names = existsSync(directory) ? accessing(directory, () => readdirSync(directory)) : [];
+      versions = names.filter((name) => name.endsWith(EXTENSION)).map((name) => name.slice(0, -EXTENSION.length));
+      this.listed.set(address, versions);
+    }
+    return versions;
   }
 
   open(address: string, version: string): ProviderSchema {
-    const path = this.path(address, version);
-    const schema =
-      this.opened.get(path) ??
-      decodePack(
+    let schema = this.opened.get(`${address} ${version}`);
+    if (!schema) {
+      const path = this.path(address, version);
+      schema = decodePack(
         accessing(path, () => readFileSync(path)),
         brotliDecompressSync,
         path,
       );
-    this.opened.set(path, schema);
+      this.opened.set(`${address} ${version}`, schema);
+    }
     return schema;
   }
 
@@ -67,7 +71,7 @@ export class PackDirectory implements Shelf {
 
   /** Windows allows no colon in a name, and a registry's address may have a port. */
   private directory(address: string): string {
-    return join(this.root, address.replace(":", "%3A"));
+    return this.root + sep + address.replace(":", "%3A");
   }
 }
 
@@ -82,8 +86,22 @@ export function bundledPacks(): PackDirectory {
 /** The cache that `schema pull` fills. */
 export function cachedPacks(): PackDirectory {
   const { TERRAJSON_CACHE_DIR, XDG_CACHE_HOME, LOCALAPPDATA } = process.env;
-  const root = TERRAJSON_CACHE_DIR || join(XDG_CACHE_HOME || LOCALAPPDATA || join(homedir(), ".cache"), "terrajson");
-  return new PackDirectory(join(root, "schemas"));
+  const root = TERRAJSON_CACHE_DIR || `${XDG_CACHE_HOME || LOCALAPPDATA || `${homedir()}${sep}.cache`}${sep}terrajson`;
+  return new PackDirectory(`${root}${sep}schemas`);
+}
+
+/** Many files name no provider, and need not look for the cache. */
+class LazyCache implements Shelf {
+  private packs: PackDirectory | undefined;
+
+  versions(address: string): readonly string[] {
+    this.packs ??= cachedPacks();
+    return this.packs.versions(address);
+  }
+
+  open(address: string, version: string): ProviderSchema {
+    return (this.packs ?? cachedPacks()).open(address, version);
+  }
 }
 
 /** The output of `terraform providers schema -json`: the path of a file, or the parsed document. */
@@ -95,7 +113,7 @@ export function openCatalog(schemas: readonly SchemaInput[] = []): Catalog {
       ? readSchemaDocument(readJsonFile(schema), schema)
       : readSchemaDocument(schema, "<schema>")),
   ]);
-  return { given: new Map(given), cache: cachedPacks(), bundled: bundledPacks() };
+  return { given: new Map(given), cache: new LazyCache(), bundled: bundledPacks() };
 }
 
 /** A schema holds no number that a double rounds, so the quickest parser will do. */

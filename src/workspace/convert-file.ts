@@ -45,7 +45,8 @@ export function noConfiguration(): DiagnosticError {
 export function convertOptions(options: ConvertOptions): ConvertModuleOptions {
   const { to, guess } = options;
   if (to !== "json" && to !== "hcl") throw usageError("Unknown syntax to convert to", 'It is "json" or "hcl".');
-  return { ...decodeOptions(options), to, guess };
+  const { catalog, engine } = decodeOptions(options);
+  return { catalog, engine, to, guess, rewritesJson: true };
 }
 
 /** Converts the text of one file, as if it were a whole module. */
@@ -60,11 +61,10 @@ export function convertFile(path: string, options: ConvertOptions): ConvertResul
 
 function convertOne(input: ModuleInput, options: ConvertOptions): ConvertResult {
   const [source] = input.files as [Source];
-  const { translations, diagnostics } = convertChecked(
-    input,
-    { ...convertOptions(options), rewritesJson: true },
-    { ...options, inPlace: false },
-  );
+  const { translations, diagnostics } = convertChecked(input, convertOptions(options), {
+    verify: options.verify,
+    inPlace: false,
+  });
   const filename = roleOf(source).names[options.to];
   const translated = translations[0]?.to[0];
   if (translated || hasErrors(diagnostics)) return { text: translated?.text, filename, diagnostics };

@@ -1,4 +1,4 @@
-import { realpathSync } from "node:fs";
+import { existsSync, realpathSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { fileRole, type ModuleInput } from "../config/index.ts";
 import { type ConvertModuleOptions, checkPlacement, sayOnce, type Translation } from "../convert/index.ts";
@@ -75,7 +75,9 @@ export async function convertPaths(
     ),
   ];
   if (jobs.length === 0) throw noConfiguration();
-  if (jobs.some((job) => job.out !== undefined && realPath(job.out) === realPath(job.directory))) {
+  if (
+    jobs.some((job) => job.out !== undefined && existsSync(job.out) && realPath(job.out) === realPath(job.directory))
+  ) {
     throw usageError(
       "The output directory is the source directory",
       "A translation beside its source would declare everything twice. Use --write.",

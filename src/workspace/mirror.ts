@@ -6,7 +6,6 @@ import {
   readFileSync,
   readlinkSync,
   rmSync,
-  statSync,
   symlinkSync,
   writeFileSync,
 } from "node:fs";
@@ -15,7 +14,7 @@ import { fileRole, isEngineFile } from "../config/index.ts";
 import type { Translation } from "../convert/index.ts";
 import { type Diagnostic, error, locatePath, Source } from "../diagnostics/index.ts";
 import { LOCK_FILE } from "../schema/index.ts";
-import { describeFailure } from "./read.ts";
+import { commonMode, describeFailure } from "./read.ts";
 import { isWritten } from "./replace.ts";
 import type { Directory, Entry } from "./walk.ts";
 
@@ -32,6 +31,18 @@ function taken(path: string): Diagnostic {
   );
 }
 
+function findClashes(targets: readonly Source[]): string[] {
+  const names = new Set(targets.map(({ name }) => name));
+  // The engine would read a source's copy from an earlier run beside its translation.
+  const twins = [...names]
+    .flatMap((name) => Object.values(fileRole(name)?.names ?? {}))
+    .filter((name) => !names.has(name));
+  return [
+    ...targets.filter((target) => exists(target.name) && !isWritten(target)).map(({ name }) => name),
+    ...twins.filter(exists),
+  ];
+}
+
 /** Writes translations into a directory: all of them, or none. A file that is there already must have the same text, unless `force`. */
 export function writeTranslations(
   translations: readonly Translation[],
@@ -41,32 +52,18 @@ export function writeTranslations(
   const written: string[] = [];
   let current = directory;
   try {
-    const targets = translations.flatMap(({ from, to }) =>
-      to.map(({ name, text }) => ({
-        target: new Source(join(directory, basename(name)), text),
-        origin: from[0]?.source.name ?? name,
-      })),
-    );
-    const names = new Set(targets.map(({ target }) => target.name));
-    // The engine would read a source's copy from an earlier run beside its translation.
-    const twins = [...names]
-      .flatMap((name) => Object.values(fileRole(name)?.names ?? {}))
-      .filter((name) => !names.has(name));
-    const clashes = !existsSync(directory)
-      ? []
-      : [
-          ...targets.filter(({ target }) => exists(target.name) && !isWritten(target)).map(({ target }) => target.name),
-          ...twins.filter(exists),
-        ];
+    const targets = translations.flatMap(({ from, to }) => {
+      const mode = (commonMode(from.map(({ source }) => source)) & 0o666) | 0o200;
+      return to.map(({ name, text }) => ({ target: new Source(directory + sep + basename(name), text), mode }));
+    });
+    const clashes = existsSync(directory) ? findClashes(targets.map(({ target }) => target)) : [];
     if (!force && clashes.length > 0) return clashes.map(taken);
     for (const path of clashes) rmSync(path);
     mkdirSync(directory, { recursive: true });
-    for (const { target, origin } of targets) {
+    for (const { target, mode } of targets) {
       current = target.name;
       written.push(current);
-      writeFileSync(current, target.text, {
-        mode: ((statSync(origin, { throwIfNoEntry: false })?.mode ?? 0o666) & 0o666) | 0o200,
-      });
+      writeFileSync(current, target.text, { encoding: "utf8", mode });
     }
     return [];
   } catch (thrown) {

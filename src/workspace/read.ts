@@ -64,6 +64,13 @@ function decode(bytes: Uint8Array, name: string): Source {
   }
 }
 
+const modes = new WeakMap<Source, number>();
+
+/** The permissions that all these files had when they were read. A file of secrets that only its owner may read must stay so. */
+export function commonMode(sources: readonly Source[]): number {
+  return sources.reduce((common, source) => common & (modes.get(source) ?? 0o666), 0o777);
+}
+
 /** Reads a UTF-8 file. Throws a `DiagnosticError` if it cannot. */
 export function readSource(path: string): Source {
   return accessing(path, () => {
@@ -75,7 +82,9 @@ export function readSource(path: string): Source {
           error("input/unreadable", "Cannot read this path", "It is a device.", locatePath(path)),
         );
       requireSize(stats.size, path);
-      return decode(readFileSync(descriptor), path);
+      const source = decode(readFileSync(descriptor), path);
+      modes.set(source, stats.mode & 0o777);
+      return source;
     } finally {
       closeSync(descriptor);
     }

@@ -1,8 +1,8 @@
-import { existsSync, lstatSync, readFileSync, rmSync, statSync, unlinkSync } from "node:fs";
+import { existsSync, lstatSync, readFileSync, rmSync, unlinkSync } from "node:fs";
 import writeFileAtomic from "write-file-atomic";
 import type { Translation } from "../convert/index.ts";
 import type { Diagnostic, Source } from "../diagnostics/index.ts";
-import { describeFailure } from "./read.ts";
+import { commonMode, describeFailure } from "./read.ts";
 
 /** Whether a file exists with exactly this source's name and text. */
 export function isWritten({ name, text }: Source): boolean {
@@ -21,23 +21,19 @@ export function replaceSources(translations: readonly Translation[]): Diagnostic
   let current = "";
   try {
     for (const { from, to } of translations) {
-      const sources = from.map(({ source }) => ({ source, mode: statSync(source.name).mode }));
-      // A file of secrets that only its owner may read stays so.
-      const mode = sources.reduce((common, each) => common & each.mode, 0o777);
+      const sources = from.map(({ source }) => source);
       for (const { name, text } of to) {
         current = name;
         const isNew = !existsSync(name);
-        const original = sources.find(({ source }) => source.name === name);
-        writeFileAtomic.sync(name, text, { mode });
-        if (original) undo.push(() => writeFileAtomic.sync(name, original.source.text));
+        const original = sources.find((source) => source.name === name);
+        writeFileAtomic.sync(name, text, { mode: commonMode(sources) });
+        if (original) undo.push(() => writeFileAtomic.sync(name, original.text));
         else if (isNew) undo.push(() => rmSync(name));
       }
-      for (const { source, mode: ownMode } of sources.filter(
-        (each) => !to.some(({ name }) => name === each.source.name),
-      )) {
+      for (const source of sources.filter((each) => !to.some(({ name }) => name === each.name))) {
         current = source.name;
         unlinkSync(source.name);
-        undo.push(() => writeFileAtomic.sync(source.name, source.text, { mode: ownMode }));
+        undo.push(() => writeFileAtomic.sync(source.name, source.text, { mode: commonMode([source]) }));
       }
     }
     return [];

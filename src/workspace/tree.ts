@@ -1,41 +1,28 @@
+import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { type Declaration, fileRole, type ModuleInput, requiredProviders } from "../config/index.ts";
 import { DiagnosticError, type Source } from "../diagnostics/index.ts";
-import { ModuleLoader, readNeighbour } from "./module-files.ts";
+import { engineFiles, ModuleLoader, readNeighbour } from "./module-files.ts";
 import { readSource } from "./read.ts";
 import { type Directory, engineEntries, type WalkOptions, walk } from "./walk.ts";
 
 /** Finds calls of local modules in either syntax without parsing. A stray match only adds version constraints. */
 const LOCAL_SOURCE = /source"?\s*[=:]\s*"(\.\.?(?:\/[^"\n]*)?)"/g;
 
-/** Texts are kept from the first look until they are needed, up to this many characters in all. */
-const KEPT_TEXT = 64 * 1024 * 1024;
+interface Caller {
+  readonly path: string;
+  requires(): readonly Declaration[];
+}
 
 /** The modules under a directory. */
 export class Tree {
   readonly directories: readonly Directory[];
   private readonly loader = new ModuleLoader();
-  private readonly kept = new Map<string, Source>();
-  private readonly callers = new Map<string, Set<Directory>>();
-  private readonly declared = new Map<Directory, readonly Declaration[]>();
+  /** By the absolute path of the module that they call. */
+  private callers: Map<string, Caller[]> | undefined;
 
   constructor(root: string, options: WalkOptions) {
     this.directories = walk(root, options);
-    let room = KEPT_TEXT;
-    for (const directory of this.directories.length > 1 ? this.directories : []) {
-      const sources = engineEntries(directory)
-        .filter(({ name }) => fileRole(name)?.kind === "module")
-        .map(({ path }) => readNeighbour(path));
-      const called = sources.flatMap(({ text }) =>
-        [...text.matchAll(LOCAL_SOURCE)].map((match) => resolve(directory.path, match[1] ?? "")),
-      );
-      for (const path of called) this.callers.set(path, (this.callers.get(path) ?? new Set()).add(directory));
-      if (called.length > 0) this.declared.set(directory, requiredProviders(sources));
-      for (const source of sources) {
-        room -= source.text.length;
-        if (room > 0 && source.text !== "") this.kept.set(source.name, source);
-      }
-    }
   }
 
   /** The directories that hold configuration which is not ignored, and those that could not be read. */
@@ -49,24 +36,45 @@ export class Tree {
   load(directory: Directory, withIgnored: boolean = false): ModuleInput {
     if (directory.failure) throw new DiagnosticError(directory.failure);
     const entries = engineEntries(directory);
-    const files = entries
-      .filter(({ isIgnored }) => withIgnored || !isIgnored)
-      .map(({ path }) => this.kept.get(path) ?? readSource(path));
-    for (const { name } of files) this.kept.delete(name);
+    const files = entries.filter(({ isIgnored }) => withIgnored || !isIgnored).map(({ path }) => readSource(path));
     return {
       ...this.loader.load(
         directory.path,
         files,
         entries.map(({ path }) => path),
       ),
-      inherited: this.inherited(directory),
+      inherited: () => this.inherited(directory),
     };
   }
 
-  private inherited(directory: Directory): Declaration[] {
-    const reached = new Set([directory]);
-    for (const each of reached) for (const caller of this.callers.get(resolve(each.path)) ?? []) reached.add(caller);
-    reached.delete(directory);
-    return [...reached].flatMap((caller) => this.declared.get(caller) ?? []);
+  private inherited({ path }: Directory): Declaration[] {
+    this.callers ??= this.findCallers();
+    const reached = new Set(this.callers.get(resolve(path)));
+    for (const caller of reached) for (const outer of this.callers.get(caller.path) ?? []) reached.add(outer);
+    return [...reached].flatMap((caller) => caller.requires());
   }
+
+  private findCallers(): Map<string, Caller[]> {
+    const callers = new Map<string, Caller[]>();
+    for (const { path } of this.modules().filter((each) => !each.failure && existsSync(each.path))) {
+      const texts = moduleSources(path).map(({ text }) => text);
+      const called = new Set(
+        texts.flatMap((text) => [...text.matchAll(LOCAL_SOURCE)].map((match) => resolve(path, match[1] ?? ""))),
+      );
+      let required: readonly Declaration[] | undefined;
+      const caller: Caller = {
+        path: resolve(path),
+        requires: () => (required ??= requiredProviders(moduleSources(path))),
+      };
+      for (const callee of called) if (!callers.get(callee)?.push(caller)) callers.set(callee, [caller]);
+    }
+    return callers;
+  }
+}
+
+/** The files are listed anew each time, since they may have been converted meanwhile. */
+function moduleSources(directory: string): Source[] {
+  return engineFiles(directory)
+    .filter((name) => fileRole(name)?.kind === "module")
+    .map(readNeighbour);
 }

@@ -1,0 +1,24 @@
+// The executable. It runs the bundled command with as little start-up as Node allows: compiled code
+// comes from a cache that the build made, and the heavier modules load when they are first used.
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { Script } from "node:vm";
+
+const DEFERRED = /^(?:node:)?(?:child_process|crypto|os|util|v8|worker_threads|zlib|ignore|write-file-atomic)$/;
+
+function load(name: string): unknown {
+  return DEFERRED.test(name)
+    ? new Proxy(() => {}, { get: (_, member) => require(name)[member], apply: (_, __, args) => require(name)(...args) })
+    : require(name);
+}
+
+const filename = join(__dirname, "main.js");
+const cache = join(__dirname, "main.cache");
+// V8 ignores a cache that another version of it made.
+const script = new Script(readFileSync(filename, "utf8"), {
+  filename,
+  ...(existsSync(cache) && { cachedData: readFileSync(cache) }),
+});
+if (process.env.TERRAJSON_WRITE_CODE_CACHE) process.on("exit", () => writeFileSync(cache, script.createCachedData()));
+script.runInThisContext()(load, pathToFileURL(filename).href);
