@@ -3,7 +3,15 @@ import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 
-const common = { bundle: true, platform: "node", target: "node20.19", packages: "external", logLevel: "warning" };
+// `minifySyntax` inlines the character codes that the scanners compare with.
+const common = {
+  bundle: true,
+  platform: "node",
+  target: "node20.19",
+  packages: "external",
+  minifySyntax: true,
+  logLevel: "warning",
+};
 
 rmSync("dist", { recursive: true, force: true });
 await build({

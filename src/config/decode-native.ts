@@ -7,9 +7,18 @@ import {
 } from "../hcl/index.ts";
 import { CommentCursor } from "./comments.ts";
 import type { Decoder } from "./decoder.ts";
-import { type Argument, type Block, type Body, type Comment, type Item, NO_COMMENT, type Shape } from "./model.ts";
+import {
+  type Argument,
+  type Block,
+  type BlockSlot,
+  type Body,
+  type Comment,
+  type Item,
+  NO_COMMENT,
+  type Shape,
+} from "./model.ts";
 import { readNativeValue, typedValue } from "./read-argument.ts";
-import { argumentSlot, blockSlot, isLanguageName, labelCount, languageShape } from "./shape.ts";
+import { type ArgumentSlot, argumentSlot, blockSlot, isLanguageName, labelCount, languageShape } from "./shape.ts";
 
 /** Decodes a file in native syntax, and gives each comment to the item that it describes. */
 export function decodeNative(file: HclFile, shape: Shape, decoder: Decoder): { header: Comment; body: Body } {
@@ -45,16 +54,22 @@ class NativeDecoder {
 
   body(body: NativeBody, shape: Shape): Body {
     const items: Item[] = [];
-    const escaped: Item[] = [];
-    let escapeShape: Shape | undefined;
+    let escaped: { shape: Shape; items: Item[] } | undefined;
     for (const item of body.items) {
-      const within = this.escapingShape(item, shape);
-      escapeShape ??= within;
+      const slot = item.kind === "attribute" ? argumentSlot(shape, item.name) : blockSlot(shape, item.type);
+      const within = slot ? undefined : this.escapingShape(item, shape);
+      if (within) escaped ??= { shape: within, items: [] };
       const decoded =
-        item.kind === "attribute" ? this.argument(item, within ?? shape) : this.block(item, within ?? shape);
-      if (decoded) (within ? escaped : items).push(decoded);
+        item.kind === "attribute"
+          ? this.argument(
+              item,
+              within ?? shape,
+              within ? argumentSlot(within, item.name) : (slot as ArgumentSlot | undefined),
+            )
+          : this.block(item, within ?? shape, within ? blockSlot(within, item.type) : (slot as BlockSlot | undefined));
+      if (decoded) (within && escaped ? escaped.items : items).push(decoded);
     }
-    if (escapeShape) addEscaped(items, escaped, shape, escapeShape);
+    if (escaped) addEscaped(items, escaped.items, shape, escaped.shape);
     return { shape, items: items.slice(), closing: this.comments.before(body.end) };
   }
 
@@ -73,10 +88,9 @@ class NativeDecoder {
     return isKnown || (within.rule.hasSchema && !within.schema) ? within : undefined;
   }
 
-  private argument(item: Attribute, shape: Shape): Argument | undefined {
+  private argument(item: Attribute, shape: Shape, slot: ArgumentSlot | undefined): Argument | undefined {
     const { name, start, value } = item;
     const end = start + name.length;
-    const slot = argumentSlot(shape, name);
     if (!slot) this.decoder.unexpected(shape, name, { start, end }, blockSlot(shape, name) && "block");
     const rule = slot?.rule ?? (isLanguageName(shape, name) ? undefined : shape.rule.rest);
     if (!rule) return undefined;
@@ -101,10 +115,9 @@ class NativeDecoder {
     };
   }
 
-  private block(item: NativeBlock, shape: Shape): Block | undefined {
+  private block(item: NativeBlock, shape: Shape, slot: BlockSlot | undefined): Block | undefined {
     const { type, start } = item;
     const span = { start, end: item.labels.at(-1)?.end ?? start + type.length };
-    const slot = blockSlot(shape, type);
     if (!slot) {
       const isArgument = argumentSlot(shape, type) !== undefined;
       this.decoder.unexpected(shape, type, span, isArgument ? "argument" : undefined);

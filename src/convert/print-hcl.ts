@@ -60,7 +60,9 @@ class HclPrinter {
     for (const written of body.items) {
       for (const item of this.naturalForm(written, body)) {
         const printed = this.item(item, indent);
-        const isTall = item.kind === "block" || (body.shape.rule.rest !== undefined && isMultiline(printed, item));
+        const isTall =
+          item.kind === "block" ||
+          (body.shape.rule.rest !== undefined && (item.name === "depends_on" || isMultiline(printed, item)));
         const isLeading =
           item.kind === "argument" &&
           (previous?.isLeading ?? true) &&

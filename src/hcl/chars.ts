@@ -38,23 +38,24 @@ export function isDigit(char: number): boolean {
   return char >= 0x30 && char <= 0x39;
 }
 
-function isLetter(char: number): boolean {
-  return ((char | 0x20) >= 0x61 && (char | 0x20) <= 0x7a) || char === 0x5f;
-}
+/** For each ASCII character: 2 if an identifier can start with it, 1 if it can only go on with it. */
+const NAME_CHARACTERS = Uint8Array.from({ length: 0x80 }, (_, char) => {
+  const isLetter = ((char | 0x20) >= 0x61 && (char | 0x20) <= 0x7a) || char === 0x5f;
+  return isLetter ? 2 : char === MINUS || isDigit(char) ? 1 : 0;
+});
 
 /** The end of the identifier that starts at `start`, or `start` if there is none. */
 export function identifierEnd(text: string, start: number): number {
-  let at = start;
-  for (; at < text.length; at++) {
+  const { length } = text;
+  for (let at = start, least = 2; at < length; at++, least = 1) {
     const char = text.charCodeAt(at);
-    if (isLetter(char)) continue;
     if (char >= 0x80) {
       UNICODE_IDENTIFIER.lastIndex = start;
       return UNICODE_IDENTIFIER.test(text) ? UNICODE_IDENTIFIER.lastIndex : start;
     }
-    if (at === start || (char !== MINUS && !isDigit(char))) break;
+    if ((NAME_CHARACTERS[char] as number) < least) return at;
   }
-  return at;
+  return Math.max(length, start);
 }
 
 export function isIdentifier(text: string): boolean {

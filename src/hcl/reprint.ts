@@ -14,10 +14,14 @@ export function spansWithin(spans: readonly Span[], span: Span): readonly Span[]
   );
 }
 
-/** An expression exactly as written. A closing heredoc marker gets the line break that it needs. */
+/** An expression as written, with LF for CRLF except in heredocs, where it is text. A closing heredoc marker gets the line break that it needs. */
 export function copyExpression(node: Expression, code: Code): string {
-  const endsInHeredoc = spansWithin(code.heredocs, node).at(-1)?.end === node.end;
-  return code.text.slice(node.start, node.end) + (endsInHeredoc ? "\n" : "");
+  const heredocs = spansWithin(code.heredocs, node);
+  const text = code.text.slice(node.start, node.end).replace(/\r\n/g, (lineEnd, offset: number) => {
+    const at = node.start + offset;
+    return heredocs.some(({ start, end }) => start <= at && at < end) ? lineEnd : "\n";
+  });
+  return heredocs.at(-1)?.end === node.end ? `${text}\n` : text;
 }
 
 /** An expression on one line. One that holds a comment or a heredoc stays as written. */

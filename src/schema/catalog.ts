@@ -44,7 +44,10 @@ export function findSchema(catalog: Catalog, requirement: Requirement): FoundSch
   const locked = requirement.locked && satisfies(requirement.locked, constraints) ? requirement.locked : undefined;
   const given = catalog.given.get(address);
   if (given) return { schema: given, version: undefined, isExact: true, fits: true };
-  const offers = [...offersOf(catalog.cache, address), ...offersOf(catalog.bundled, MOVED.get(address) ?? address)];
+  const bundled = offersOf(catalog.bundled, MOVED.get(address) ?? address);
+  // With no lock, the cache is a last resort, so that a result does not depend on what was pulled for other modules.
+  const usesCache = locked !== undefined || !bundled.some(({ version }) => satisfies(version, constraints));
+  const offers = usesCache ? [...offersOf(catalog.cache, address), ...bundled] : bundled;
   const newest = offers.toSorted((left, right) => compareVersions(right.version, left.version));
   const major = (version: string): number | undefined => versionNumbers(version)[0];
   // With no lock, the engine installs the newest major that the constraints admit.

@@ -1,0 +1,114 @@
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, symlinkSync, truncateSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { setImmediate } from "node:timers/promises";
+import { check, convert } from "../src/index.ts";
+import { toJsonText } from "./support/convert.ts";
+import { CLI, cli, codes, contents, directory } from "./support/files.ts";
+
+const SOURCE = '# Note.\nlocals {\n  a = merge(\n    { b = "é" }, # why\n  )\n  c = [\n    1,\n  ]\n}\n';
+
+test("a byte order mark, CRLF or no final newline changes nothing", () => {
+  const json = toJsonText(SOURCE);
+  const variants = (text) => [`\ufeff${text}`, text.replaceAll("\n", "\r\n"), text.trimEnd()];
+  for (const [from, to, name] of [
+    [SOURCE, "json", "a b/é ü.tf"],
+    [json, "hcl", "a b/é ü.tf.json"],
+  ]) {
+    const expected = convert(from, { to }).text;
+    for (const text of variants(from)) {
+      const { status, stdout, stderr } = cli([
+        "convert",
+        join(directory({ [name]: text }), name),
+        "--to",
+        to,
+        "--verify",
+      ]);
+      assert.deepEqual([status, stdout, stderr], [0, expected, ""]);
+    }
+  }
+});
+
+test("a file that is not UTF-8 gets a message that says so", () => {
+  for (const input of [Buffer.from(SOURCE, "latin1"), Buffer.from(`\ufeff${SOURCE}`, "utf16le")]) {
+    assert.match(cli(["convert", "-", "--to", "json"], { input }).stderr, /not UTF-8/);
+  }
+  assert.match(
+    cli(["convert", "-", "--to", "json"], { input: Buffer.from("a {}\n", "utf16le") }).stderr,
+    /save it as UTF-8/,
+  );
+});
+
+const N = 100_000;
+for (const [name, text] of [
+  ...["[", "(", "{a=", "f(", "-", "!", '"${', "a?b:", "a[", "[for a in "].map((opener) => [
+    opener,
+    `locals {\nv = ${opener.repeat(N)}`,
+  ]),
+  ...["+1", ".a", "[0]", "[*]", "&&a"].map((link) => [link, `locals {\nv = a${link.repeat(N)}\n}`]),
+  ["blocks", "a {\n".repeat(N)],
+  ["directives", `locals {\nv = "${"%{if a}".repeat(N)}"\n}`],
+  ["JSON arrays", `{"locals": {"v": ${"[".repeat(N)}`],
+  ["JSON objects", '{"a":'.repeat(N)],
+  ["code in JSON", JSON.stringify({ locals: { v: `\${${"(".repeat(N)}` } })],
+]) {
+  test(`nesting of ${name} is refused`, () =>
+    assert.deepEqual(codes(convert(text, { to: text.startsWith("{") ? "hcl" : "json" })), ["error input/too-deep"]));
+}
+
+test("nesting just within the limit works in every command", () => {
+  for (const value of [
+    `${"[".repeat(250)}${"]".repeat(250)}`,
+    `${'"a${'.repeat(250)}1${'}"'.repeat(250)}`,
+    `1${" + 1".repeat(1000)}`,
+  ]) {
+    const text = `locals {\n  v = ${value}\n}\nvariable "a" {\n  default = ${value}\n}\n`;
+    const json = convert(text, { to: "json", verify: true });
+    assert.deepEqual([json, convert(json.text, { to: "hcl", verify: true }), check([{ text }])].flatMap(codes), []);
+  }
+});
+
+test("an oversized file and a loop of links are refused, and the other modules go on", () => {
+  const root = directory({ "big/a.tf": "", "fine/a.tf": SOURCE, "loop/b.tf": SOURCE });
+  truncateSync(join(root, "big/a.tf"), 2 ** 32);
+  symlinkSync("a.tf", join(root, "loop/a.tf"));
+  const { status, stderr } = cli(["convert", root, "--to", "json", "--write"]);
+  assert.equal(status, 2);
+  assert.match(stderr, /The limit is 100 MiB.*loop of symbolic links.*Converted 1 file in 1 module; 2 modules failed/s);
+});
+
+test("a closed pipe ends the output quietly", async () => {
+  const file = join(directory({ "a.tf": `locals {\n v = "${"a".repeat(2e6)}"\n}\n` }), "a.tf");
+  const child = spawn(process.execPath, [CLI, "convert", file, "--to", "json"]);
+  child.stdout.once("data", () => child.stdout.destroy());
+  const [stderr, [status]] = await Promise.all([child.stderr.toArray(), once(child, "close")]);
+  assert.deepEqual([status, stderr], [0, []]);
+});
+
+for (const signal of ["SIGKILL", "SIGINT"]) {
+  test(`a run ended by ${signal} during --write loses no source, and can be run again`, async () => {
+    const stems = Array.from(
+      { length: 300 },
+      (_, at) => `m${String(Math.floor(at / 10)).padStart(2, "0")}/f${at % 10}`,
+    );
+    const source = (stem) => `locals {\n  ${stem.slice(4)} = "${stem}"\n}\n`;
+    const root = directory(Object.fromEntries(stems.map((stem) => [`${stem}.tf`, source(stem)])));
+    const child = spawn(process.execPath, [CLI, "convert", root, "--to", "json", "--write"], { stdio: "ignore" });
+    const closed = once(child, "close");
+    while (child.exitCode === null && !existsSync(join(root, "m02/f3.tf.json"))) await setImmediate();
+    child.kill(signal);
+    await closed;
+    const left = contents(root);
+    for (const stem of stems)
+      assert.ok(left[`${stem}.tf`] === source(stem) || left[`${stem}.tf.json`] === toJsonText(source(stem)), stem);
+    if (signal === "SIGINT") assert.equal(Object.keys(left).filter((name) => name.endsWith(".json")).length % 10, 0);
+    assert.equal(cli(["convert", root, "--to", "json", "--write"]).status, 0);
+    assert.deepEqual(
+      Object.keys(contents(root)).filter((name) => /\.tf(\.json)?$/.test(name)),
+      stems.map((stem) => `${stem}.tf.json`),
+    );
+  });
+}
