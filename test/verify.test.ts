@@ -43,7 +43,7 @@ table("same", [
   ["layout, comments and wrappers", local("a+(b) # c"), { locals: { v: "${ a + b }" } }],
   ["the spelling of numbers and text", local('[1.50, -007, "e\\u0301"]'), '{"locals": {"v": [15e-1, -7, "é"]}}'],
   ["the order of fixed keys", local("{ a = 1, b = 2 }"), local('{ "b": 2, a = 1 }')],
-  ["the order of depends_on", data("depends_on = [a.b, c.d]"), data('depends_on = [c.d, "a.b"]')],
+  ["the spelling of references", data("depends_on = [a.b, c.d[0]]"), data('depends_on = ["a.b", c.d.0]')],
   [
     "the order of blocks in a set",
     group("ingress { to_port = 1 }\ningress { to_port = 2 }"),

@@ -11,7 +11,7 @@ export const LITERAL_STRING: ArgumentRule = { reading: "literal", type: STRING }
 export const LITERAL_BOOL: ArgumentRule = { reading: "literal", type: BOOL };
 export const LITERAL_VALUE: ArgumentRule = { reading: "literal", keepsType: true };
 export const REQUIRED_REFERENCE: ArgumentRule = { reading: "reference", required: true };
-export const REFERENCE_SET: ArgumentRule = { reading: "references", mayBeQuoted: true, isSet: true };
+export const REFERENCES: ArgumentRule = { reading: "references", mayBeQuoted: true };
 
 export function keyword(...keywords: string[]): ArgumentRule {
   return { reading: "keyword", keywords };

@@ -12,7 +12,7 @@ import {
   providerBlock,
   providerMap,
   providerReference,
-  REFERENCE_SET,
+  REFERENCES,
   REQUIRED_REFERENCE,
   REQUIRED_TEMPLATE,
   SCHEMA_BODY,
@@ -31,8 +31,8 @@ function lifecycle(since: Since, isManaged: boolean): BlockRule {
     create_before_destroy: LITERAL_BOOL,
     prevent_destroy: since(NEVER, 12) ? CONDITIONAL : LITERAL_BOOL,
     destroy: since(16, 12) && LITERAL_BOOL,
-    ignore_changes: { ...REFERENCE_SET, reading: "all-or-references" } as const,
-    replace_triggered_by: since(2, 0) && { ...INDEXED_REFERENCES, isSet: true },
+    ignore_changes: { ...REFERENCES, reading: "all-or-references" } as const,
+    replace_triggered_by: since(2, 0) && INDEXED_REFERENCES,
   };
   const trigger = body({
     events: { reading: "keywords", required: true },
@@ -61,7 +61,7 @@ function moduleCall(since: Since): BlockRule {
     version: location,
     count: COUNT,
     for_each: TEMPLATE,
-    depends_on: REFERENCE_SET,
+    depends_on: REFERENCES,
     providers: providerMap(since),
   };
   const blocks = {
@@ -75,7 +75,7 @@ function output(since: Since): BlockRule {
   const args = {
     value: REQUIRED_TEMPLATE,
     type: since(15, NEVER) && ({ reading: "type" } as const),
-    depends_on: REFERENCE_SET,
+    depends_on: REFERENCES,
     description: LITERAL_STRING,
     sensitive: LITERAL_BOOL,
     ephemeral: since(10, 11) && LITERAL_BOOL,
@@ -92,7 +92,7 @@ export function moduleFile(since: Since): BodyRule {
   const provisioner = provisionerBlock(connection);
   const resource = (schema: SchemaKind, blocks: Record<string, BlockRule> = {}): BlockRule => {
     const all = { ...PROVIDER_BLOCKS, lifecycle: lifecycle(since, schema === "resource"), ...blocks };
-    return block(2, body({ ...repetition, depends_on: REFERENCE_SET }, all, { ...BY_SCHEMA, reserved: ["locals"] }), {
+    return block(2, body({ ...repetition, depends_on: REFERENCES }, all, { ...BY_SCHEMA, reserved: ["locals"] }), {
       schema,
     });
   };
@@ -113,7 +113,7 @@ export function moduleFile(since: Since): BodyRule {
     provider,
   });
   const edition = body(
-    { edition: keyword(), experiments: { reading: "keywords", isSet: true } },
+    { edition: keyword(), experiments: { reading: "keywords" } },
     { compatible_with: block(0, freeArguments(LITERAL)) },
   );
   return body(

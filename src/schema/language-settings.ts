@@ -82,7 +82,7 @@ export function settingsBlock(since: Since): BlockRule {
     body(
       {
         required_version: LITERAL_STRING,
-        experiments: { reading: "keywords", isSet: true },
+        experiments: { reading: "keywords" },
         language: { reading: "keyword" },
       },
       {

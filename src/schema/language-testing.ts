@@ -7,7 +7,7 @@ import {
   LITERAL_VALUE,
   providerBlock,
   providerMap,
-  REFERENCE_SET,
+  REFERENCES,
   REQUIRED_REFERENCE,
   TEMPLATE,
   variableBlock,
@@ -54,7 +54,7 @@ export function testFile(since: Since): BodyRule {
   const run = body(
     {
       command: keyword("plan", "apply"),
-      expect_failures: REFERENCE_SET,
+      expect_failures: REFERENCES,
       providers: providerMap(since),
       state_key: since(11, NEVER) && LITERAL_STRING,
       parallel,
@@ -63,10 +63,7 @@ export function testFile(since: Since): BodyRule {
       ...shared,
       assert: CONDITION,
       module: block(0, body({ source: { ...LITERAL_STRING, required: true }, version: LITERAL_STRING })),
-      plan_options: block(
-        0,
-        body({ mode: keyword(), refresh: LITERAL_BOOL, replace: REFERENCE_SET, target: REFERENCE_SET }),
-      ),
+      plan_options: block(0, body({ mode: keyword(), refresh: LITERAL_BOOL, replace: REFERENCES, target: REFERENCES })),
     },
   );
   const mockArguments = {

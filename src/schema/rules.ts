@@ -36,8 +36,7 @@ export interface ArgumentRule {
   readonly anyIndex?: boolean;
   /** Native syntax still takes the reference or keyword in quotes, as Terraform 0.11 wrote it. */
   readonly mayBeQuoted?: boolean;
-  /** The order of a list's items means nothing. */
-  readonly isSet?: boolean;
+
   /** Terraform and OpenTofu read it differently. */
   readonly dependsOnEngine?: boolean;
 }

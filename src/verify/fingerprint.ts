@@ -23,10 +23,7 @@ export function fingerprintArgument(argument: Argument, isStricter: IsStricter):
   if (typed) return `typed:${valueKey(typed)}`;
   const constraint = declaredTypeOf(argument);
   if (constraint) return `type:${printType(constraint.type)}${fingerprintDefaults(constraint.type, constraint)}`;
-  const print = (node: Expression): string => fingerprint(node, isTemplate(rule) ? isStricter : () => false);
-  return rule.isSet && expression.kind === "tuple"
-    ? `set(${expression.items.map(print).sort().join()})`
-    : print(expression);
+  return fingerprint(expression, isTemplate(rule) ? isStricter : () => false);
 }
 
 function fingerprintDefaults(type: Type, constraint: TypeConstraint): string {

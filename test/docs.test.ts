@@ -1,0 +1,46 @@
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { test } from "node:test";
+import { CODES } from "../src/diagnostics/index.ts";
+import { cli, ROOT } from "./support/files.ts";
+
+const pages = ["README.md", ...readdirSync(join(ROOT, "docs")).map((name) => `docs/${name}`)];
+const read = (page) => readFileSync(join(ROOT, page), "utf8");
+
+for (const page of pages) {
+  for (const [at, [, code]] of [...read(page).matchAll(/^```js\n(.*?)^```/gms)].entries()) {
+    test(`example ${at + 1} of ${page} prints what its comments say`, () => {
+      const { stdout, stderr } = spawnSync(process.execPath, ["--input-type=module"], {
+        cwd: ROOT,
+        input: code,
+        encoding: "utf8",
+      });
+      const expected = [...code.matchAll(/^console\.log\(.*\); \/\/ (.*)$/gm)].map(([, line]) => `${line}\n`);
+      assert.deepEqual([stdout, stderr], [expected.join(""), ""]);
+    });
+  }
+}
+
+test("every link leads to a page", () => {
+  for (const page of pages) {
+    for (const [, target] of read(page).matchAll(/\]\((?!https:|#)([^)#]+)/g))
+      assert.ok(existsSync(join(ROOT, dirname(page), target)), `${page}: ${target}`);
+  }
+});
+
+test("the table of diagnostics has just the codes that exist", () => {
+  assert.deepEqual(
+    read("docs/diagnostics.md")
+      .match(/(?<=`)[a-z]+\/[a-z\d-]+(?=`)/g)
+      .sort(),
+    [...CODES].sort(),
+  );
+});
+
+test("the README's example converts", () => {
+  const [, args] = /terrajson\.cjs (convert .*?) +#/.exec(read("README.md"));
+  const { stdout, stderr } = cli(args.split(" "), { cwd: ROOT });
+  assert.deepEqual([JSON.parse(stdout).variable.idle_seconds.default, stderr], [3600, ""]);
+});
