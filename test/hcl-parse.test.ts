@@ -87,6 +87,8 @@ for (const [source, expected] of [
   ['true ? [1] : ["a", "b"]', 'list(string)["1"]'],
   ['true ? { a = 1 } : { b = "x" }', 'map(string){"a":"1"}'],
   ["true ? 1 : true", "error"],
+  ["true ? [{ a = 1 }] : [for v in [1, 2][*].a : v]", '[{"a":1}]'],
+  ["false ? {} : { a = null, b = { c = 1 } }", 'map(object({c = number})){"a":null(object({c = number})),"b":{"c":1}}'],
   ["true ? 1 : [][0]", "1"],
   ["[{ a = [{ b = 1 }] }][*].a[*].b", "[[1]]"],
   ["[{ a = [1] }].*.a[0]", "[1]"],
@@ -151,4 +153,8 @@ test("a snippet shows code, with a caret under the fault", () => {
     renderDiagnostic(diagnostic),
     `error[hcl/syntax]: Expected a comma or a closing parenthesis\n  --> main.tf:2:28\n   |   size = max(var.a, "****" 3)\n   | ${" ".repeat(27)}^\n`,
   );
+});
+
+test("alignment counts columns as the engine does", () => {
+  assert.equal(formatHcl('"\u0301" = 1\n"e\u0301" = 2\nabcd = 3\n'), '"\u0301"  = 1\n"e\u0301"  = 2\nabcd = 3\n');
 });

@@ -55,7 +55,9 @@ export function splat(object: Value, each: (item: Value) => Value, span: Span, r
   if (object.kind === "null")
     return isSequence ? run.fail(span, "A null sequence cannot be splatted") : { kind: "tuple", items: [] };
   if (object.kind === "unknown") return UNKNOWN;
+  const before = run.problems.length;
   const items = ("items" in object ? object.items : [object]).map(each);
+  if (run.problems.length > before) return unknownValue(typeOf({ kind: "tuple", items }));
   if (object.kind !== "list" && object.kind !== "set") return { kind: "tuple", items };
   return { kind: "list", element: typeOf(items[0] ?? each(unknownValue(object.element))), items };
 }

@@ -9,6 +9,8 @@ interface Line {
   comment: string;
   /** Brackets opened, less brackets closed. */
   brackets: number;
+  /** The columns that the text before each cell has beyond its characters. */
+  readonly extra: { assignment: number; comment: number };
 }
 
 /** After these a minus sign negates, and takes no space. */
@@ -37,7 +39,7 @@ export function formatHcl(text: string): string {
 }
 
 function readLine(tokens: Tokens, text: string): Line {
-  const line: Line = { lead: "", assignment: "", comment: "", brackets: 0 };
+  const line: Line = { lead: "", assignment: "", comment: "", brackets: 0, extra: { assignment: 0, comment: 0 } };
   // `cell` and then the text from `copied` to `end` make up the cell being read.
   let cell = "";
   let copied = -1;
@@ -55,6 +57,7 @@ function readLine(tokens: Tokens, text: string): Line {
       continue;
     } else if (kind === "=" && bracketsAtAssignment === undefined) {
       bracketsAtAssignment = line.brackets;
+      line.extra.assignment = line.extra.comment;
       line.lead = cell + text.slice(copied, end);
       cell = "";
       copied = start;
@@ -70,6 +73,7 @@ function readLine(tokens: Tokens, text: string): Line {
       isHeredocAssigned = bracketsAtAssignment !== undefined;
     }
     line.brackets += tokens.brackets;
+    line.extra.comment += tokens.looseMarks;
     before = previous;
     previous = tokens.tail;
     end = tokens.end;
@@ -102,7 +106,7 @@ function align(lines: readonly Line[], cell: "assignment" | "comment"): void {
     const widths: number[] = [];
     let widest = 0;
     for (let line = lines[first]; line && line[cell] !== ""; line = lines[first + widths.length]) {
-      widest = Math.max(widest, widths[widths.push(columns(line.lead)) - 1] as number);
+      widest = Math.max(widest, widths[widths.push(columns(line.lead) + line.extra[cell]) - 1] as number);
     }
     for (const width of widths) {
       const line = lines[first++] as Line;

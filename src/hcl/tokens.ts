@@ -5,7 +5,7 @@ import {
   DOLLAR,
   EQUALS,
   GREATER,
-  heredocMarkerEnd,
+  graphemes, heredocMarkerEnd,
   identifierEnd,
   isDigit,
   LF,
@@ -55,6 +55,8 @@ export class Tokens {
   /** Brackets opened, less brackets closed. */
   brackets = 0;
   opensHeredoc = false;
+  /** Marks that join the delimiter before them on screen. The engine gives each a column of its own. */
+  looseMarks = 0;
   private readonly text: string;
   /** For each open brace: nothing if it is plain, or what closes the template that it interrupts. */
   private readonly braces: (string | undefined)[] = [];
@@ -71,6 +73,7 @@ export class Tokens {
     this.start = at;
     this.brackets = 0;
     this.opensHeredoc = false;
+    this.looseMarks = 0;
     if (at >= text.length) return this.emit("end", 0);
     const width = identifierEnd(text, at) - at;
     if (width > 0) return this.emit(width === 2 && text.startsWith("in", at) ? "in" : "name", width);
@@ -156,10 +159,13 @@ export class Tokens {
     this.head = head;
     this.tail = "other";
     this.end = text.length;
-    for (let at = from; at < text.length; at++) {
+    for (let at = from, pieceStart = from; at < text.length; at++) {
       const char = text.charCodeAt(at);
+      if (at === pieceStart && char >= 0x300 && graphemes(text.slice(at - 1, at + 2)).containing(1)?.index === 0) this.looseMarks++;
       if (char === DOLLAR || char === PERCENT) {
-        if (text.charCodeAt(at + 1) === char && text.charCodeAt(at + 2) === OPEN_BRACE) at += 2;
+        const isEscape = text.charCodeAt(at + 1) === char && text.charCodeAt(at + 2) === OPEN_BRACE;
+        pieceStart = at + (isEscape ? 3 : 1);
+        if (isEscape) at += 2;
         else if (text.charCodeAt(at + 1) === OPEN_BRACE) {
           this.braces.push(closer);
           this.brackets++;

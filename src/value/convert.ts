@@ -1,5 +1,5 @@
 import { parseNumber, printNumber } from "../number/index.ts";
-import { type CollectionType, hasDynamic, type ObjectType, type Type, withoutOptional } from "./type.ts";
+import { type CollectionType, equalTypes, hasDynamic, type ObjectType, type Type, withoutOptional } from "./type.ts";
 import { isConvertible, unifyElements } from "./unify.ts";
 import { boolValue, innerValues, numberValue, type Path, setValue, typeOf, type Value } from "./value.ts";
 
@@ -91,9 +91,11 @@ function convertCollection(value: Value, type: CollectionType): Value | Mismatch
   if (hasDynamic(element)) {
     const isEmptyCollection = "element" in value && innerValues(value).length === 0;
     const types = isEmptyCollection && element.kind === "dynamic" ? [value.element] : [...members.values()].map(typeOf);
-    const unified = types.length === 0 ? element : unifyElements(types, type.kind);
-    const isMixed = unified?.kind === "dynamic" && types.some((each) => each.kind !== "dynamic");
-    if (!unified || isMixed) return mismatch(`all ${type.kind} elements must have the same type`);
+    const common = types.length === 0 ? element : unifyElements(types, type.kind);
+    // In a map, plain nulls take the type of the other elements, if those all have the same.
+    const others = common?.kind === "dynamic" ? types.filter((each) => each.kind !== "dynamic") : [];
+    const unified = others[0] ?? common;
+    if (!unified || !others.every((each) => equalTypes(each, unified))) return mismatch(`all ${type.kind} elements must have the same type`);
     element = unified;
     members = convertEach(members, () => unified);
     if ("kind" in members) return members;
