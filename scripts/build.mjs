@@ -21,8 +21,14 @@ await build({
   entryPoints: ["src/index.ts", "src/hcl2json.ts"],
   outdir: "dist/lib",
 });
-// On its own, so that it shares no chunk with code that needs Node.
-await build({ ...common, format: "esm", platform: "neutral", entryPoints: ["src/hcl.ts"], outdir: "dist/lib" });
+// Each on its own, so that it shares no chunk with code that needs Node.
+await build({
+  ...common,
+  format: "esm",
+  platform: "neutral",
+  entryPoints: ["src/hcl.ts", "src/typejson.ts"],
+  outdir: "dist/lib",
+});
 
 // The command is one function in one file, which src/cli/launch.ts runs.
 const { metafile } = await build({
@@ -30,7 +36,7 @@ const { metafile } = await build({
   metafile: true,
   format: "cjs",
   packages: "bundle",
-  external: ["ignore", "write-file-atomic"],
+  external: ["diff", "ignore", "write-file-atomic", "yaml"],
   minify: !process.env.TERRAJSON_DEBUG,
   entryPoints: ["src/cli/main.ts"],
   outfile: "dist/bin/main.js",

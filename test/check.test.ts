@@ -36,6 +36,14 @@ const ERRORS = [
   ],
   ["a missing argument", hcl('resource "random_id" "a" {}'), "check/missing", /byte_length/],
   ["a missing value", hcl('output "a" {}'), "check/missing", /value/],
+  [
+    "a value that only an override has",
+    { ...hcl('output "a" {}'), "override.tf": 'output "a" { value = 1 }' },
+    "check/missing",
+    /value/,
+  ],
+  ["count beside for_each", hcl(pet("count = 1\nfor_each = {}")), "check/too-many", /for_each/],
+  ["two lifecycle blocks", hcl(pet("lifecycle {}\nlifecycle {}")), "check/too-many", /lifecycle/],
   ["a missing block", hcl('resource "kubernetes_config_map_v1" "a" {}'), "check/missing", /metadata/],
   [
     "too many blocks",
@@ -190,4 +198,9 @@ test("the command reports as text, JSON and SARIF, and its exit code tells findi
     artifactLocation: { uri: "a%20b/%C3%A9.tf" },
     region: { startLine: 2, startColumn: 3, endLine: 2, endColumn: 9 },
   });
+});
+
+test("variable files are checked against the module's variables", () => {
+  const result = findings({ ...hcl('variable "n" { type = number }'), "terraform.tfvars": 'n = "abc"\nm = 1' });
+  assert.deepEqual(codes(result), ["error check/wrong-type", "warning config/unknown-name"]);
 });

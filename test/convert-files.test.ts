@@ -170,6 +170,19 @@ describe("--write", () => {
       "config/engine-dependent",
     ],
     ["a .tofu file would come to hide another", { "a.tofu": A, "a.tf.json": "{}" }, "convert/shadowing"],
+    [
+      "renaming would reorder variable files",
+      { "x.auto.tfvars": "", "x.auto.tfvars.b.auto.tfvars": "" },
+      "convert/shadowing",
+    ],
+    [
+      "blocks are overridden by an argument",
+      {
+        "a.tf": 'resource "aws_security_group" "a" {\n  egress {}\n}',
+        "override.tf": 'resource "aws_security_group" "a" { egress = [] }',
+      },
+      "convert/inexpressible",
+    ],
     ["a file is not UTF-8", { "a.tf": A, "b.tf": Buffer.from(`\ufeff${B}`, "utf16le") }, "input/not-utf8"],
   ]) {
     test(`changes nothing in a module where ${why}`, () => {
@@ -241,4 +254,86 @@ describe("ignore files", () => {
     assert.deepEqual(names(mirror(join(root, "infra")).out), ["a.tf.json", "skip.tf"]);
     assert.deepEqual(names(mirror(join(root, "built")).out), ["a.tf.json"]);
   });
+});
+
+describe("paths that the configuration names", () => {
+  const reading = (path) => `locals {\n  a = file("\${path.module}/${path}")\n}\n`;
+
+  test("keep their names and bytes, even if they look like configuration", () => {
+    const root = directory({
+      "a.tf": reading("t/backend.tf"),
+      "b.tf": reading("envs/${var.env}.tfvars"),
+      "t/backend.tf": BAD,
+      "envs/prod.tfvars": "a = 1",
+    });
+    const { status, stderr } = write(root);
+    assert.deepEqual([status, stderr.match(/convert\/left-alone/g).length], [0, 2]);
+    assert.deepEqual(names(root), ["a.tf.json", "b.tf.json", "envs/prod.tfvars", "t/backend.tf"]);
+  });
+
+  test("are copied even if they are ignored", () => {
+    const needed = {
+      "x.txt": "",
+      "build/a.zip": "",
+      "vendor/m/a.tf": 'module "n" { source = "../n" }',
+      "vendor/n/a.tf": A,
+    };
+    const root = directory({
+      ".gitignore": "*.txt\nvendor\nbuild",
+      "a.tf": reading("x.txt"),
+      "b.tf": `${reading("build/a.zip")}module "m" { source = "./vendor/m" }`,
+      ...needed,
+      "y.txt": "",
+      "vendor/z/a.tf": A,
+    });
+    const { out } = mirror(root);
+    assert.deepEqual(names(out), [".gitignore", "a.tf.json", "b.tf.json", ...Object.keys(needed)].sort());
+    assert.equal(cli(["verify", root, out]).status, 0);
+  });
+});
+
+describe("several paths", () => {
+  test("that would share an output directory are refused", () => {
+    const cwd = directory({ "x/m/a.tf": A, "y/m/b.tf": B });
+    for (const paths of [
+      ["x/m", "y/m"],
+      ["x/m/a.tf", "y/m/b.tf"],
+    ])
+      assert.match(cli(["convert", ...paths, "--to", "json", "--out", "o"], { cwd }).stderr, /same place/);
+  });
+
+  test("that overlap are converted once", () => {
+    const cwd = directory({ "x/a.tf": A, "x/m/b.tf": B });
+    assert.equal(
+      cli(["convert", "x", "x/m", "x/a.tf", "--to", "json", "--write"], { cwd }).stderr,
+      "Converted 2 files in 2 modules.\n",
+    );
+  });
+});
+
+test("a second run into the same directory leaves no twin, and names what is stale", () => {
+  const out = directory({ "old.tf.json": "{}", "m/b.tf.json": "{}" });
+  const { stderr } = cli(["convert", directory({ "a.tf": A, "m/b.tf": BAD }), "--to", "json", "--out", out, "--force"]);
+  assert.match(stderr, /has other configuration\n.*old\.tf\.json/);
+  assert.deepEqual(names(out), ["a.tf.json", "m/b.tf", "old.tf.json"]);
+});
+
+test("a file that a .tofu twin hides is converted for Terraform", () => {
+  const backend = 'terraform {\n  backend "local" { path = "$${x}" }\n}\n';
+  const root = directory({ "a.tf": backend, "a.tofu": backend });
+  assert.equal(write(root).status, 0);
+  assert.deepEqual(
+    Object.values(contents(root)).map((text) => JSON.parse(text).terraform.backend.local.path),
+    ["${x}", "$${x}"],
+  );
+});
+
+test("an override is read with the provider that its original names", () => {
+  const original =
+    'terraform {\n  required_providers {\n    tls = { source = "acme/tls" }\n    real = { source = "hashicorp/tls" }\n  }\n}\nresource "tls_cert_request" "a" { provider = real }\n';
+  const root = directory({
+    "a.tf": original,
+    "override.tf.json": { resource: { tls_cert_request: { a: { subject: {} } } } },
+  });
+  assert.match(cli(["convert", join(root, "override.tf.json"), "--to", "hcl"]).stdout, /subject \{\}/);
 });

@@ -135,6 +135,13 @@ for (const [filename, text] of [
   ["main.tf", "a = <<E\nhunter2 ${1 +}\nE\n"],
   ["main.tf", "a = 1 1 # hunter2\n"],
   ["main.tf", 'a = true ? "hunter2" : ,\n'],
+  ["main.tf", 'a = "-----BEGIN\nMIIEhunter2AAAA+bbb/ccc\nhunter2CCCC=\n"\n'],
+  ["prod.tfvars", 'a = "-----BEGIN\nhunter2CCCC=\n"\n'],
+  ["main.tf", "a = <<E \nhunter2 x\nE\n"],
+  ["main.tf", 'a "hunter2"\n'],
+  ["main.tf", "a = hunter2 1\n"],
+  ["main.tf", "a = “hunter2”\n"],
+  ["main.tf", 'a = "p${hunter2!x@host/db"\n'],
   ["prod.tfvars", "anything = hunter2 x\n"],
 ]) {
   test(`the snippet of ${JSON.stringify(text)} shows no value`, () => {

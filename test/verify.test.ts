@@ -160,6 +160,7 @@ describe("modules", () => {
         { ...base, "terraform.tfvars": "a = 1" },
         { ...base, "prod.tfvars": "a = 1" },
       ],
+      ["a file that only Terraform reads", { "a.tofu": "", "a.tf": local("1") }, { "a.tofu": "", "a.tf": local("2") }],
       [
         "the order of runs",
         { ...base, "a.tftest.hcl": 'run "a" {}\nrun "b" {}' },
@@ -176,6 +177,16 @@ describe("modules", () => {
   table(
     "unknown",
     [
+      [
+        "an ignored file that one side lacks",
+        { ...template, ".gitignore": "*.txt", "a.txt": "a" },
+        { ...template, ".gitignore": "*.txt" },
+      ],
+      [
+        "a required argument that only an override has",
+        { "a.tf": 'output "o" {}', "override.tf": 'output "o" { value = 1 }' },
+        { "a.tf": 'output "o" { value = 1 }' },
+      ],
       ["a file that the configuration reads", { ...template, "a.txt": "a" }, { ...template, "a.txt": "b" }],
       [
         "an override with rules of its own",
@@ -229,3 +240,17 @@ test("--write goes on only when the translation is provably the same", () => {
     assert.equal(cli(["convert", root, ...args, "--out", directory()]).status, 0);
   }
 });
+
+for (const [text, verdict] of [
+  ['module "m" { source = "../other" }', "different"],
+  ['module "m" { source = "../${local.name}" }', "unknown"],
+  [local('file("${path.module}/../other/a.txt")'), "unknown"],
+  [local("1"), "same"],
+]) {
+  test(`what lies outside the two modules counts if they name it: ${JSON.stringify(text)}`, () => {
+    const [first, second] = ["1", "2"].map((value) =>
+      join(directory({ "root/a.tf": text, "other/a.tf": local(value), "other/a.txt": value }), "root"),
+    );
+    assert.equal(verify(first, second).verdict, verdict);
+  });
+}

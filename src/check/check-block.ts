@@ -2,23 +2,56 @@ import {
   type Block,
   type ConfigFile,
   describeOwner,
+  findArgument,
   findBlocks,
   type Item,
   isDynamic,
   itemName,
   schemaRemedy,
 } from "../config/index.ts";
-import { type Diagnostic, error, locate, warning } from "../diagnostics/index.ts";
+import { type Diagnostic, didYouMean, error, locate, warning } from "../diagnostics/index.ts";
 import { checkArgument } from "./check-values.ts";
 import { bySchema } from "./findings.ts";
-import { didYouMean } from "./suggest.ts";
 
-/** Checks an item and all within it. `isPartial` says that another file may supply what it lacks. */
-export function checkItem(item: Item, parent: Block["body"], file: ConfigFile, isPartial: boolean): Diagnostic[] {
+/** Checks an item and all within it. `isPartial` says that another file may supply what a provider requires. */
+export function checkItem(
+  item: Item,
+  parent: Block["body"],
+  file: ConfigFile,
+  isPartial: boolean,
+  isOverride: boolean = false,
+): Diagnostic[] {
   if (item.kind === "argument") return checkArgument(item, parent, file.source, file.syntax === "json");
-  const own = [...checkOwner(item, file), ...(isPartial || item.type === "_" ? [] : checkPresence(item, file))];
+  const own = [
+    ...checkOwner(item, file),
+    ...checkRepetition(item, file),
+    ...(isOverride || item.type === "_" ? [] : checkPresence(item, file, isPartial)),
+  ];
   // An override replaces nested blocks whole, so those must be complete.
   return [...own, ...item.body.items.flatMap((inner) => checkItem(inner, item.body, file, false))];
+}
+
+const SINGLE = ["lifecycle", "connection", "content", "config", "_"];
+
+/** What the language allows only once in a body. */
+function checkRepetition({ body }: Block, { source }: ConfigFile): Diagnostic[] {
+  const seconds = SINGLE.flatMap((type) => (body.shape.rule.blocks.has(type) ? (findBlocks(body, type)[1] ?? []) : []));
+  const findings = seconds.map((block) =>
+    error("check/too-many", `Too many "${block.type}" blocks`, "Only one may be given.", locate(source, block)),
+  );
+  const second =
+    body.shape.rule.arguments.has("count") && findArgument(body, "count") && findArgument(body, "for_each");
+  return second
+    ? [
+        ...findings,
+        error(
+          "check/too-many",
+          'Both "count" and "for_each" are set',
+          "Only one may be given.",
+          locate(source, second),
+        ),
+      ]
+    : findings;
 }
 
 function checkOwner(block: Block, { source }: ConfigFile): Diagnostic[] {
@@ -34,7 +67,7 @@ function checkOwner(block: Block, { source }: ConfigFile): Diagnostic[] {
 }
 
 /** Required arguments, and how many blocks of each type there may be. */
-function checkPresence(block: Block, file: ConfigFile): Diagnostic[] {
+function checkPresence(block: Block, file: ConfigFile, isPartial: boolean): Diagnostic[] {
   const { rule, schema, owner } = block.body.shape;
   const at = locate(file.source, block);
   const items = [block.body, ...findBlocks(block.body, "_").map(({ body }) => body)].flatMap((body) => body.items);
@@ -50,7 +83,7 @@ function checkPresence(block: Block, file: ConfigFile): Diagnostic[] {
   );
   if (isDynamic(block) && !present.has("content")) findings.push(missing("content", "block", 'every "dynamic" block'));
   // A provider's settings may come from the environment, or from the module that calls this one.
-  if (!rule.hasSchema || !schema || !owner || block.slot.rule?.schema === "provider") return findings;
+  if (isPartial || !rule.hasSchema || !schema || !owner || block.slot.rule?.schema === "provider") return findings;
   for (const [name, { flags }] of schema.attributes) {
     if (flags.includes("required") && !present.has(name))
       findings.push(bySchema(missing(name, "argument", describeOwner(owner)), owner));

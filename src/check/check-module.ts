@@ -11,11 +11,10 @@ import {
   loadedFiles,
   type Module,
 } from "../config/index.ts";
-import { type Diagnostic, error, type Location, locate, warning } from "../diagnostics/index.ts";
+import { type Diagnostic, didYouMean, error, type Location, locate, warning } from "../diagnostics/index.ts";
 import { checkItem } from "./check-block.ts";
 import { checkNotes } from "./check-notes.ts";
 import { checkDeclaredType } from "./check-values.ts";
-import { didYouMean } from "./suggest.ts";
 
 /** Gives the module that a local `source` names, if it can be read without errors. */
 export type FindModule = (source: string) => Module | undefined;
@@ -37,12 +36,12 @@ export function checkModule(module: Module, neighbours: readonly string[], findM
   const loaded = loadedFiles(module.files, module.engine);
   const findings = [...module.diagnostics, ...checkTwins(module.files, neighbours), ...checkRepeats(loaded)];
   for (const file of module.files) {
-    const inFile = [...file.diagnostics, ...checkNotes(file, module)];
+    const inFile = [...file.diagnostics, ...checkNotes(file, module), ...checkVariableFile(file, module, neighbours)];
     for (const item of file.body.items) {
       // What failed to decode is left out of the model, and must not be reported as missing too.
       const isPartial = file.role.isOverride || (item.kind === "block" && module.overridden.has(blockAddress(item)));
       for (const finding of [
-        ...checkItem(item, file.body, file, isPartial),
+        ...checkItem(item, file.body, file, isPartial, file.role.isOverride),
         ...checkCall(item, file, isPartial, findModule),
       ]) {
         if (finding.code !== "check/missing" || file.diagnostics.length === 0) inFile.push(finding);
@@ -106,10 +105,7 @@ function checkCall(item: Item, file: ConfigFile, isPartial: boolean, findModule:
       : undefined;
   const called = path && /^\.\.?\//.test(path) ? findModule(path) : undefined;
   if (!called || item.kind !== "block") return [];
-  const declared = loadedFiles(called.files, called.engine)
-    .filter(({ role }) => role.kind === "module")
-    .flatMap(({ body }) => findBlocks(body, "variable"));
-  const variables = new Map(declared.map((block): [string, Block] => [block.labels[0] ?? "", block]));
+  const variables = variablesOf(called);
   const isOverridden = (block: Block): boolean => called.overridden.has(blockAddress(block));
   const own = item.body.items.filter((each) => each.kind === "block" || !item.body.shape.rule.arguments.has(each.name));
   const inputs = [...own, ...findBlocks(item.body, "_").flatMap(({ body }) => body.items)].filter(
@@ -135,4 +131,35 @@ function checkCall(item: Item, file: ConfigFile, isPartial: boolean, findModule:
     );
   }
   return findings;
+}
+
+function variablesOf({ files, engine }: Module): Map<string, Block> {
+  const declared = loadedFiles(files, engine)
+    .filter(({ role }) => role.kind === "module")
+    .flatMap(({ body }) => findBlocks(body, "variable"));
+  return new Map(declared.map((block) => [block.labels[0] ?? "", block]));
+}
+
+/** The values of a variable file that the engine reads by itself, against the module's variables. */
+function checkVariableFile(
+  { role, body, source }: ConfigFile,
+  module: Module,
+  neighbours: readonly string[],
+): Diagnostic[] {
+  const isWhole =
+    neighbours.length === 0 &&
+    module.files.some((file) => file.role.kind === "module") &&
+    module.files.every(({ diagnostics }) => diagnostics.length === 0);
+  if (!role.isAutomatic || !isWhole) return [];
+  const variables = variablesOf(module);
+  return body.items.flatMap((item) => {
+    if (item.kind !== "argument") return [];
+    const variable = variables.get(item.name);
+    if (variable)
+      return module.overridden.has(blockAddress(variable))
+        ? []
+        : checkDeclaredType(item, declaredType(variable.body), source);
+    const detail = `The module has no variable of that name, so the value goes unused.${didYouMean(item.name, [...variables.keys()])}`;
+    return [warning("config/unknown-name", `Unknown name "${item.name}"`, detail, locate(source, item))];
+  });
 }

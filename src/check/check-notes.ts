@@ -7,9 +7,8 @@ import {
   type Module,
   type Note,
 } from "../config/index.ts";
-import { type Diagnostic, error } from "../diagnostics/index.ts";
+import { type Diagnostic, didYouMean, error } from "../diagnostics/index.ts";
 import { bySchema } from "./findings.ts";
-import { didYouMean } from "./suggest.ts";
 
 /** The findings among what decoding a file met. */
 export function checkNotes(file: ConfigFile, module: Module): Diagnostic[] {

@@ -7,7 +7,7 @@ import {
   describeOwner,
   isTemplate,
 } from "../config/index.ts";
-import { type Diagnostic, error, locate, type Source, warning } from "../diagnostics/index.ts";
+import { type Diagnostic, didYouMean, error, locate, type Source, warning } from "../diagnostics/index.ts";
 import {
   children,
   type Expression,
@@ -20,7 +20,6 @@ import {
 
 import { convertValue, type Mismatch, STRING, type Type, UNKNOWN, unknownValue, type Value } from "../value/index.ts";
 import { bySchema } from "./findings.ts";
-import { didYouMean } from "./suggest.ts";
 
 /** As much of a value as is written out. The rest is unknown. */
 function writtenValue(written: Expression): Value {

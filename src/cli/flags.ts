@@ -16,7 +16,7 @@ export function readOptions({ schema, engine, ignore }: ReadFlags): ReadOptions 
 /** The paths, with the text of standard input in place of `-`. */
 export async function readInputs(
   paths: readonly string[],
-  { stdinName: filename = "<stdin>" }: ReadFlags,
+  { stdinName: filename = "<stdin>" }: Pick<ReadFlags, "stdinName">,
 ): Promise<Input[]> {
   if (paths.indexOf("-") !== paths.lastIndexOf("-"))
     throw usageError("Standard input is named twice", "Give - only once.");

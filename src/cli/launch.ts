@@ -5,7 +5,8 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { Script } from "node:vm";
 
-const DEFERRED = /^(?:node:)?(?:child_process|crypto|os|util|v8|worker_threads|zlib|ignore|write-file-atomic)$/;
+const DEFERRED =
+  /^(?:node:)?(?:child_process|crypto|os|util|v8|worker_threads|zlib|diff|ignore|write-file-atomic|yaml)$/;
 
 function load(name: string): unknown {
   return DEFERRED.test(name)

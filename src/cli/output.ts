@@ -6,7 +6,6 @@ import {
   diagnosticData,
   error,
   inert,
-  type Paint,
   renderDiagnostic,
 } from "../diagnostics/index.ts";
 
@@ -15,7 +14,14 @@ export const EXIT = { done: 0, findings: 1, failed: 2 } as const;
 
 export type ExitCode = (typeof EXIT)[keyof typeof EXIT];
 
-const COLOURS = { error: ["bold", "red"], warning: ["bold", "yellow"], frame: ["blue"] } as const;
+const COLOURS = {
+  error: ["bold", "red"],
+  warning: ["bold", "yellow"],
+  frame: ["blue"],
+  add: ["green"],
+  remove: ["red"],
+  change: ["yellow"],
+} as const;
 
 export const STDOUT = 1;
 export const STDERR = 2;
@@ -32,7 +38,11 @@ function terminal(stream: Stream): NodeJS.WriteStream | undefined {
   return opened?.isTTY ? opened : undefined;
 }
 
-export function painter(stream: Stream): Paint {
+export function isTerminal(stream: Stream): boolean {
+  return terminal(stream) !== undefined;
+}
+
+export function painter(stream: Stream): (role: keyof typeof COLOURS, text: string) => string {
   const isColoured = terminal(stream)?.hasColors();
   return (role, text) => (isColoured ? styleText([...COLOURS[role]], text, { validateStream: false }) : text);
 }

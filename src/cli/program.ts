@@ -14,13 +14,20 @@ function engineOption(): Option {
   );
 }
 
+function collect(value: string, values: readonly string[] = []): string[] {
+  return [...values, value];
+}
+
+function rulesOption(): Option {
+  return new Option(
+    "--rules <preset|file>",
+    "iam-policy, ecs-container-definitions, kubernetes or a rules file (repeatable)",
+  ).argParser(collect);
+}
+
 function withReadFlags(command: Command): Command {
   return command
-    .option(
-      "--schema <file>",
-      'output of "terraform providers schema -json" (repeatable)',
-      (file: string, files: string[] = []) => [...files, file],
-    )
+    .option("--schema <file>", 'output of "terraform providers schema -json" (repeatable)', collect)
     .addOption(engineOption())
     .option("--no-ignore", "do not honour .gitignore, .terraformignore and .terrajsonignore")
     .option(
@@ -118,6 +125,55 @@ export function createProgram(finish: (code: ExitCode) => void): Command {
     .addOption(formatOption("of the list"))
     .addHelpText("after", examples("schema list --format json"))
     .action(async (flags) => finish((await import("./schema.ts")).runSchemaList(flags)));
+
+  const json = program.command("json").description("work with JSON documents, such as policies and API bodies");
+  json
+    .command("diff")
+    .description("show how the actual document departs from the written one: exit 0 if it does not, 1 if it does")
+    .argument("<written>", "a JSON or YAML file, or - for standard input")
+    .argument("<actual>", "the server's document")
+    .addOption(rulesOption())
+    .option("--undeclared", "accept any field that is not written and has no default")
+    .option("--explain", "also list the differences that rules made vanish")
+    .addOption(formatOption("of the differences"))
+    .addHelpText("after", examples("json diff policy.json live.json --rules iam-policy --explain"))
+    .action(async (written, actual, flags) =>
+      finish(await (await import("./json.ts")).runJsonDiff([written, actual], flags)),
+    );
+  json
+    .command("normalize")
+    .description("print the one text for all documents that mean the same")
+    .argument("<file>", "a JSON or YAML file, or - for standard input")
+    .addOption(rulesOption())
+    .option("--pretty", "indent it")
+    .option("--show-sensitive", "do not hide sensitive values")
+    .addHelpText("after", examples("json normalize policy.json --rules iam-policy"))
+    .action(async (file, flags) => finish(await (await import("./json.ts")).runJsonNormalize(file, flags)));
+  json
+    .command("encode")
+    .description("print a document as an HCL value")
+    .argument("<file>", "a JSON or YAML file, or - for standard input")
+    .addHelpText("after", examples("json encode deployment.yaml"))
+    .action(async (file, flags) => finish(await (await import("./json.ts")).runJsonEncode(file, flags)));
+  json
+    .command("rules")
+    .description("derive rules from a JSON Schema, an OpenAPI document or a CustomResourceDefinition")
+    .argument("<file>", "a JSON or YAML file, or - for standard input")
+    .option("--schema <name>", "which of the document's schemas, by name or as a #/pointer")
+    .option("--crd-version <name>", "which version of a CustomResourceDefinition (default: the stored one)")
+    .addHelpText("after", examples("json rules openapi.yaml --schema Pet > rules.json"))
+    .action(async (file, flags) => finish(await (await import("./json.ts")).runJsonRules(file, flags)));
+
+  withReadFlags(
+    program
+      .command("lift")
+      .description("rewrite hand-written JSON strings as jsonencode({...})")
+      .argument("<path...>", "files, modules or trees of modules, or - for standard input")
+      .option("--write", "edit the files in place (default: print a diff)"),
+  )
+    .addOption(formatOption("of diagnostics"))
+    .addHelpText("after", examples("lift .", "lift iam.tf --write"))
+    .action(async (paths, flags) => finish(await (await import("./lift.ts")).runLift(paths, flags)));
 
   return program;
 }

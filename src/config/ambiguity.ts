@@ -27,19 +27,3 @@ export function guessByLook(name: string, node: JsonNode): Item["kind"] {
   );
   return hasOddKey || (node.kind === "object" && MAP_NAME.test(name)) ? "argument" : "block";
 }
-
-/** A JSON value's text without white space, for comparing two undecided properties. */
-export function compactText(node: JsonNode): string {
-  switch (node.kind) {
-    case "array":
-      return `[${node.items.map(compactText).join(",")}]`;
-    case "object":
-      return `{${node.members.map(({ key, value }) => `${JSON.stringify(key)}:${compactText(value)}`).join(",")}}`;
-    case "null":
-      return "null";
-    case "number":
-      return node.text;
-    default:
-      return JSON.stringify(node.value);
-  }
-}

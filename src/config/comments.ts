@@ -51,7 +51,8 @@ export function commentLines(text: string, spans: readonly Span[], until?: numbe
     else if (text.startsWith("##", start)) lines.push(text.slice(start, end).trimEnd());
     else lines.push(storedLine(text.slice(start + (text[start] === "#" ? 1 : 2), end)));
     const following = spans[at + 1]?.start ?? until ?? end;
-    if (following - end > 1 && /^[ \t\r]*\n[ \t\r]*\n/.test(text.slice(end, following))) lines.push("");
+    if (following - end > 1 && following < text.length && /^[ \t\r]*\n[ \t\r]*\n/.test(text.slice(end, following)))
+      lines.push("");
   }
   return lines;
 }

@@ -1,9 +1,9 @@
 import { error, type Span } from "../diagnostics/index.ts";
 import { type Expression, jsonBlocks, jsonMembers, parseExpression, readTypeConstraint } from "../hcl/index.ts";
-import type { JsonMember, JsonNode } from "../json/index.ts";
+import { type JsonMember, type JsonNode, printDocument } from "../json/index.ts";
 import { DYNAMIC_BLOCK, TEMPLATE } from "../schema/index.ts";
 import { DYNAMIC, type Type } from "../value/index.ts";
-import { compactText, guessByLook, mayBeBlocks } from "./ambiguity.ts";
+import { guessByLook, mayBeBlocks } from "./ambiguity.ts";
 import { type BodyComments, readBodyComments } from "./comments.ts";
 import type { Decoder } from "./decoder.ts";
 import {
@@ -220,7 +220,7 @@ function decodeOther(member: JsonMember, level: Level, decoder: Decoder): Argume
   return argumentOf(
     member,
     rest,
-    { kind: "string", start: value.start, end: value.end, value: compactText(value) },
+    { kind: "string", start: value.start, end: value.end, value: printDocument(value) },
     level,
     true,
   );

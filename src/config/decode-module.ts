@@ -3,7 +3,8 @@ import { type Catalog, type Engine, type LockFile, OPENTOFU, TERRAFORM } from ".
 import { decodeFile, looksLikeJson, type ParsedFile, parseFile } from "./decode-file.ts";
 import { isLanguageNote } from "./describe-note.ts";
 import { type FileRole, fileRole, hiddenFiles } from "./file-name.ts";
-import { blockAddress, type ConfigFile, type Module } from "./model.ts";
+import type { ConfigFile, Module } from "./model.ts";
+import { findOverridden } from "./overrides.ts";
 import { type Declaration, declaredProviders, ownerFinder, relativeGuess } from "./providers.ts";
 
 export interface ModuleInput {
@@ -97,15 +98,19 @@ class ModuleReader {
     const { catalog, guess } = this.options;
     const loaded = loadedSources(this.sources, engine).filter((source) => roleOf(source).kind === "module");
     const findOwner = ownerFinder(this.declarations(loaded, engine), this.input, catalog);
-    const settings = { findOwner, guess: guess ? relativeGuess(catalog) : undefined };
-    const overrides = loaded
-      .filter((source) => roleOf(source).isOverride)
-      .flatMap((source) => this.skim(source, engine).body.items);
+    const overridden = findOverridden(
+      loaded.some((source) => roleOf(source).isOverride) ? loaded.map((source) => this.skim(source, engine)) : [],
+    );
+    const settings = { findOwner, overridden, guess: guess ? relativeGuess(catalog) : undefined };
+    // Only Terraform reads a file that a .tofu twin hides.
+    const hidden = engine.name === "opentofu" ? hiddenFiles(this.sources.map(({ name }) => name)) : undefined;
     return {
       engine,
       isEngineAssumed,
-      files: this.input.files.map((source) => decodeFile(this.parse(source), engine, settings)),
-      overridden: new Set(overrides.flatMap((item) => (item.kind === "block" ? [blockAddress(item)] : []))),
+      files: this.input.files.map((source) =>
+        decodeFile(this.parse(source), hidden?.has(source.name) ? TERRAFORM : engine, settings),
+      ),
+      overridden,
       diagnostics: this.input.lock?.diagnostics ?? [],
     };
   }

@@ -1,7 +1,18 @@
 import { type Diagnostic, error, type Location, locate, type Source, type Span } from "../diagnostics/index.ts";
 import { DYNAMIC_BLOCK } from "../schema/index.ts";
 import { settleDefault } from "./constants.ts";
-import type { Block, BlockSlot, Body, Comment, Item, Note, Owner, Shape } from "./model.ts";
+import {
+  addressStep,
+  type Block,
+  type BlockSlot,
+  type Body,
+  type Comment,
+  type Item,
+  type Module,
+  type Note,
+  type Owner,
+  type Shape,
+} from "./model.ts";
 import { type FindOwner, isLanguageName, languageShape, nestedShape, providerSlot } from "./shape.ts";
 
 /** Takes an ambiguous JSON property as a block or an argument. `path` leads from the resource's type to the property. */
@@ -11,6 +22,7 @@ export interface DecodeSettings {
   readonly findOwner: FindOwner;
   /** Without it, an ambiguous property is left undecided. */
   readonly guess?: Guess | undefined;
+  readonly overridden?: Module["overridden"];
   /** The only top-level block types to decode. */
   readonly only?: readonly string[];
 }
@@ -57,11 +69,18 @@ export class Decoder {
       this.notes.push({ kind: "unknown", at, name, shape });
   }
 
+  private overriddenProvider({ type, labels }: FoundBlock): string | undefined {
+    const { overridden } = this.settings;
+    return overridden?.size ? overridden.get([type, ...labels].map(addressStep).join("."))?.provider : undefined;
+  }
+
   block(parent: Shape, slot: BlockSlot, found: FoundBlock): Block {
     const { type, labels, span } = found;
     const label = labels[0] ?? "";
     const shape = slot.rule
-      ? languageShape(parent, type, slot.rule, label, (kind) => this.settings.findOwner(kind, label, found.provider()))
+      ? languageShape(parent, type, slot.rule, label, (kind) =>
+          this.settings.findOwner(kind, label, this.overriddenProvider(found) ?? found.provider()),
+        )
       : nestedShape(parent, slot.nested);
     const made = slot.rule === DYNAMIC_BLOCK ? providerSlot(parent, label) : undefined;
     if (slot.rule === DYNAMIC_BLOCK && !made)

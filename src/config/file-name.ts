@@ -11,6 +11,8 @@ export interface FileRole {
   /** The same file's name in each syntax. */
   readonly names: Readonly<Record<Syntax, string>>;
   readonly isOverride: boolean;
+  /** A variable file that the engine reads without being told to. */
+  readonly isAutomatic: boolean;
   /** For a file that only OpenTofu reads: the name of the file that it then skips. */
   readonly hides: string | undefined;
 }
@@ -46,6 +48,7 @@ export function fileRole(path: string): FileRole | undefined {
     stem,
     names: { hcl: stem + hcl, json: stem + json },
     isOverride: kind === "module" && (stem.endsWith("_override") || baseName(stem) === "override"),
+    isAutomatic: kind === "variables" && (stem.endsWith(".auto") || baseName(stem) === "terraform"),
     hides: hidden && stem + hidden[isJson ? 2 : 1],
   };
 }

@@ -41,6 +41,7 @@ export {
   type Module,
   NO_COMMENT,
   type Note,
+  type Overridden,
   type Owner,
   type Shape,
 } from "./model.ts";

@@ -20,9 +20,17 @@ export interface Module {
   readonly isEngineAssumed: boolean;
   readonly files: readonly ConfigFile[];
   /** The top-level blocks that an override file touches, by `blockAddress`. */
-  readonly overridden: ReadonlySet<string>;
+  readonly overridden: ReadonlyMap<string, Overridden>;
   /** Problems with the module as a whole. */
   readonly diagnostics: readonly Diagnostic[];
+}
+
+/** What the several definitions of one block say together. */
+export interface Overridden {
+  /** The names that any of them sets as an argument. */
+  readonly argumentNames: ReadonlySet<string>;
+  /** The local name in the `provider` argument that wins. */
+  readonly provider: string | undefined;
 }
 
 export interface ConfigFile {

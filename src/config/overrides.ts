@@ -1,6 +1,15 @@
 import { type Location, locate } from "../diagnostics/index.ts";
+import { rootName } from "../hcl/index.ts";
 import { itemName } from "./block-forms.ts";
-import { type Block, type Body, blockAddress, type ConfigFile, findArgument, type Item } from "./model.ts";
+import {
+  type Block,
+  type Body,
+  blockAddress,
+  type ConfigFile,
+  findArgument,
+  type Item,
+  type Overridden,
+} from "./model.ts";
 
 export interface Merged {
   /** The files that are no overrides, changed by those that are. A span may count in another file than its block's. */
@@ -33,10 +42,11 @@ export function mergeOverrides(files: readonly ConfigFile[]): Merged {
   const special: Location[] = [];
   for (const file of files.filter(({ role }) => role.isOverride)) {
     for (const block of topBlocks(file)) {
-      for (const { key, items } of pieces(block)) {
-        const target = targets.get(key);
-        if (!target || !items.every((item) => isPlainOverride(item, block, current(target))))
-          special.push(locate(file.source, block));
+      const byTarget = new Map<Block | undefined, Item[]>();
+      for (const { key, items } of pieces(block))
+        if (!byTarget.get(targets.get(key))?.push(...items)) byTarget.set(targets.get(key), [...items]);
+      for (const [target, items] of byTarget) {
+        if (!target || !isPlainOverride(items, block, current(target))) special.push(locate(file.source, block));
         if (target) changes.set(target, replaceItems(current(target), items));
       }
     }
@@ -60,18 +70,46 @@ function pieces(block: Block): { key: string; items: readonly Item[] }[] {
   return block.body.items.map((item) => ({ key: `${block.type} ${itemName(item)}`, items: [item] }));
 }
 
-function isPlainOverride(item: Item, block: Block, base: Body): boolean {
-  const name = item.kind === "argument" ? item.name : item.type;
-  // The engine converts a default when it reads it, and again after each override.
-  if (block.type === "variable") return name === "default" && !findArgument(base, "nullable");
-  if (block.type === "provider" && name === "alias") return true;
+function isPlainOverride(items: readonly Item[], block: Block, base: Body): boolean {
   const { rule } = block.body.shape;
-  const isOwn = rule.arguments.has(name) || rule.blocks.has(name);
-  const isSameForm = base.items.every((other) => itemName(other) !== itemName(item) || other.kind === item.kind);
-  const isUndecided = item.kind === "argument" && item.isAmbiguous;
-  return (
-    (!isOwn || REPLACED.has(name)) && isSameForm && !isUndecided && !base.items.some((other) => itemName(other) === "_")
+  const forms = new Map(base.items.map((item) => [itemName(item), item.kind]));
+  // What the language requires must be in the original, whatever overrides it.
+  if (forms.has("_") || [...rule.arguments].some(([name, { required }]) => required && !forms.has(name))) return false;
+  return items.every((item) => {
+    const name = item.kind === "argument" ? item.name : item.type;
+    // The engine converts a default when it reads it, and again after each override.
+    if (block.type === "variable") return name === "default" && !forms.has("nullable");
+    if (block.type === "provider" && name === "alias") return true;
+    const isOwn = rule.arguments.has(name) || rule.blocks.has(name);
+    return (
+      (!isOwn || REPLACED.has(name)) &&
+      (forms.get(itemName(item)) ?? item.kind) === item.kind &&
+      !(item.kind === "argument" && item.isAmbiguous)
+    );
+  });
+}
+
+/** The blocks that override files touch, from a module's files in the engine's order. */
+export function findOverridden(files: readonly ConfigFile[]): Map<string, Overridden> {
+  const ordered = files.toSorted((left, right) => Number(left.role.isOverride) - Number(right.role.isOverride));
+  const addresses = ordered
+    .filter(({ role }) => role.isOverride)
+    .flatMap(topBlocks)
+    .map(blockAddress);
+  const found = new Map(
+    addresses.map((address) => [
+      address,
+      { argumentNames: new Set<string>(), provider: undefined as string | undefined },
+    ]),
   );
+  for (const block of ordered.flatMap(topBlocks)) {
+    const entry = found.get(blockAddress(block));
+    if (!entry) continue;
+    for (const item of block.body.items) if (item.kind === "argument") entry.argumentNames.add(item.name);
+    const provider = findArgument(block.body, "provider");
+    entry.provider = (provider && rootName(provider.expression)) ?? entry.provider;
+  }
+  return found;
 }
 
 function replaceItems(base: Body, items: readonly Item[]): Body {

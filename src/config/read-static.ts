@@ -39,7 +39,7 @@ export class StaticReader {
       case "all-or-references": {
         const isAll = this.native
           ? node.kind === "variable" && node.name === "all"
-          : node.kind === "string" && /^(?:all|\$\{all\})$/.test(node.value);
+          : node.kind === "string" && /^\s*all\s*$|^\$\{all\}$/.test(node.value);
         return isAll ? this.reference(node) : this.list(node);
       }
       case "reference-map":

@@ -2,6 +2,7 @@ import {
   type ConfigFile,
   type DecodeOptions,
   decodeModule,
+  fileRole,
   hiddenFiles,
   looksLikeJson,
   type Module,
@@ -98,6 +99,20 @@ export function checkPlacement(translations: readonly Translation[], names: read
     });
   }
   if (diagnostics.length > 0) return diagnostics;
+  // Among override files, and among variable files that are read by themselves, the last name wins.
+  const ranked = (all: Iterable<string>): string[] =>
+    [...all].filter((name) => fileRole(name)?.isOverride || /\.auto\.tfvars/.test(name)).sort();
+  const before = ranked(names);
+  const moved = ranked(after).find((name, at) => (origins.get(name) ?? name) !== before[at]);
+  if (moved)
+    return [
+      error(
+        "convert/shadowing",
+        "Converting would change the order in which files apply",
+        "Rename it, so that no other file's name begins with its own.",
+        locatePath(origins.get(moved) ?? moved),
+      ),
+    ];
   const [hiddenBefore, hiddenAfter] = [hiddenFiles(names), hiddenFiles([...after])];
   const detail =
     "A .tofu file hides its .tf twin, and a .tofu.json file its .tf.json twin. Convert the twins together, or rename one.";

@@ -9,9 +9,10 @@ import {
   loneInterpolation,
   type TemplatePart,
 } from "../hcl/index.ts";
+import { jsonList, jsonString } from "../json/index.ts";
 import { parseNumber, printNumber } from "../number/index.ts";
 import { sortedEntries } from "../value/index.ts";
-import { jsonList, jsonNumber, jsonString } from "./json-value.ts";
+import { jsonNumber } from "./json-value.ts";
 
 // The shape that @cdktf/hcl2json gives any HCL file, with no schema. It is for reading only: the engine
 // rejects or misreads parts of it. docs/hcl2json.md lists its rules.

@@ -10,7 +10,9 @@ import {
   dynamicAsBlock,
   type Item,
   isDynamic,
+  itemName,
   NO_COMMENT,
+  type Overridden,
 } from "../config/index.ts";
 import { type Diagnostic, error, locate } from "../diagnostics/index.ts";
 import { breakType, children, type Expression, formatHcl, isIdentifier, printValue, quote } from "../hcl/index.ts";
@@ -19,8 +21,12 @@ import { displacedComment } from "./report.ts";
 /** These decide what a block is, and by custom a blank line parts them from the rest. */
 const LEADING = new Set(["count", "for_each", "provider", "source", "version"]);
 
-/** A file in native syntax, as `terraform fmt` leaves it. `overridden` has the addresses of the blocks that an override file touches. */
-export function printHclFile(file: ConfigFile, overridden: ReadonlySet<string>, diagnostics: Diagnostic[]): string {
+/** A file in native syntax, as `terraform fmt` leaves it. */
+export function printHclFile(
+  file: ConfigFile,
+  overridden: ReadonlyMap<string, Overridden>,
+  diagnostics: Diagnostic[],
+): string {
   const printer = new HclPrinter(file, diagnostics);
   const { items, closing } = file.body;
   // Formatting block by block keeps the memory for a large file low.
@@ -28,7 +34,8 @@ export function printHclFile(file: ConfigFile, overridden: ReadonlySet<string>, 
     file.role.kind === "variables"
       ? [formatHcl(printer.body({ ...file.body, closing: [] }, ""))]
       : items.map((item) => {
-          printer.isOverridden = item.kind === "block" && overridden.size > 0 && overridden.has(blockAddress(item));
+          printer.override =
+            item.kind === "block" && overridden.size > 0 ? overridden.get(blockAddress(item)) : undefined;
           return formatHcl(printer.item(item, ""));
         });
   return [printComment(file.header, ""), ...content, printComment(closing, "")]
@@ -45,7 +52,7 @@ function printComment(comment: Comment, indent: string): string {
 
 class HclPrinter {
   /** The engine merges an attribute only with an attribute, so in an overridden resource it must stay one. */
-  isOverridden = false;
+  override: Overridden | undefined;
   private readonly file: ConfigFile;
   private readonly diagnostics: Diagnostic[];
 
@@ -93,8 +100,14 @@ class HclPrinter {
 
   /** An attribute that people write as blocks becomes blocks again. */
   private naturalForm(item: Item, body: Body): readonly Item[] {
-    if (item.kind === "argument") return (!this.isOverridden && argumentAsBlocks(item, body.shape)) || [item];
-    return [(isDynamic(item) && item.slot.isAttribute && dynamicAsBlock(item)) || item];
+    if (item.kind === "argument") return (!this.override && argumentAsBlocks(item, body.shape)) || [item];
+    return [
+      (isDynamic(item) &&
+        item.slot.isAttribute &&
+        !this.override?.argumentNames.has(itemName(item)) &&
+        dynamicAsBlock(item)) ||
+        item,
+    ];
   }
 
   private argument(argument: Argument, indent: string): string {

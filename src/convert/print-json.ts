@@ -15,30 +15,36 @@ import {
   labelClosing,
   labelComment,
   labelOwn,
+  type Overridden,
 } from "../config/index.ts";
 import { type Diagnostic, error, locate, type Span } from "../diagnostics/index.ts";
 import { jsonExpression } from "../hcl/index.ts";
-import { type JsonNode, parseJson } from "../json/index.ts";
+import { type JsonNode, jsonList, jsonString, parseJson } from "../json/index.ts";
 import { withoutAttributeBlocks } from "./attribute-blocks.ts";
-import { JsonValuePrinter, jsonList, jsonString } from "./json-value.ts";
+import { JsonValuePrinter } from "./json-value.ts";
 import { displacedComment } from "./report.ts";
 
 const LARGE_FILE = 1 << 20;
 
-/** A file in JSON syntax. `overridden` has the addresses of the blocks that an override file touches. */
-export function printJsonFile(file: ConfigFile, overridden: ReadonlySet<string>, diagnostics: Diagnostic[]): string {
+/** A file in JSON syntax. */
+export function printJsonFile(
+  file: ConfigFile,
+  overridden: ReadonlyMap<string, Overridden>,
+  diagnostics: Diagnostic[],
+): string {
   return `${new JsonPrinter(file, overridden, diagnostics).body(file.body, file.header, 0, true)}\n`;
 }
 
 class JsonPrinter {
   private readonly file: ConfigFile;
-  private readonly overridden: ReadonlySet<string>;
+  private readonly overridden: ReadonlyMap<string, Overridden>;
   private readonly diagnostics: Diagnostic[];
   private readonly values: JsonValuePrinter;
-  private isOverridden = false;
+  /** Set while within a block that an override file touches. */
+  private override: Overridden | undefined;
   private hasDisplaced = false;
 
-  constructor(file: ConfigFile, overridden: ReadonlySet<string>, diagnostics: Diagnostic[]) {
+  constructor(file: ConfigFile, overridden: ReadonlyMap<string, Overridden>, diagnostics: Diagnostic[]) {
     this.file = file;
     this.overridden = overridden;
     this.diagnostics = diagnostics;
@@ -67,7 +73,7 @@ class JsonPrinter {
 
   /** Splits a body's items wherever blocks of one ordered type change between written out and dynamic. */
   private parts(body: Body): (readonly Item[])[] {
-    const items = withoutAttributeBlocks(body, this.isOverridden, this.displace);
+    const items = withoutAttributeBlocks(body, this.override !== undefined, this.displace);
     if (!items.some(isDynamic)) return [items];
     const parts: Item[][] = [[]];
     const forms = new Map<string, boolean>();
@@ -188,10 +194,30 @@ class JsonPrinter {
     return jsonList("{", members, depth);
   }
 
+  private enter(block: Block): void {
+    this.override = this.overridden.size > 0 ? this.overridden.get(blockAddress(block)) : undefined;
+    const mixed =
+      this.override &&
+      block.body.items.find(
+        (item) => item.kind === "block" && item.slot.isAttribute && this.override?.argumentNames.has(item.type),
+      );
+    if (!mixed) return;
+    const detail =
+      "Another definition of this resource sets it as an argument, and in JSON the two would merge differently. Write it the same way in both files.";
+    this.diagnostics.push(
+      error(
+        "convert/inexpressible",
+        `JSON cannot express these "${itemName(mixed)}" blocks`,
+        detail,
+        locate(this.file.source, mixed),
+      ),
+    );
+  }
+
   private bodies(blocks: readonly Block[], depth: number, isRoot: boolean): string {
     const printed: string[] = [];
     for (const block of blocks) {
-      if (isRoot) this.isOverridden = this.overridden.size > 0 && this.overridden.has(blockAddress(block));
+      if (isRoot) this.enter(block);
       const parts = this.parts(block.body);
       // With no schema an array is the safer form: an attribute written as blocks takes nothing else.
       const standsAlone = blocks.length === 1 && parts.length === 1 && (block.slot.rule ?? block.slot.nested);

@@ -33,6 +33,7 @@ export const CODES = [
   "convert/target-exists",
   "convert/shadowing",
   "convert/symlink",
+  "convert/left-alone",
   "convert/unverified",
   "convert/write-failed",
   "verify/different",
@@ -43,6 +44,13 @@ export const CODES = [
   "check/wrong-type",
   "check/template-in-literal",
   "check/twin-files",
+  "yaml/syntax",
+  "yaml/ambiguous",
+  "typejson/rule",
+  "typejson/schema",
+  "typejson/value",
+  "typejson/hidden",
+  "lift/skipped",
 ] as const;
 
 export type Code = (typeof CODES)[number];

@@ -22,3 +22,4 @@ export {
   renderDiagnostic,
 } from "./render.ts";
 export { firstIndex, type Position, Source, type Span } from "./source.ts";
+export { didYouMean } from "./suggest.ts";

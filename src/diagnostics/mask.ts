@@ -4,8 +4,12 @@ import { firstIndex, type Source, type Span } from "./source.ts";
 // All text is therefore masked, and only names, labels, punctuation and code stay readable.
 
 const SECRET_NAME = /(?:pass|pwd|secret|token|credential|private|key|pin)[\w-]*"?\s*[=:]/i;
-const ASSIGNMENT = /[\w"]\s*[=:]/;
-const LABELS = /^\s*[\w-]+(?:\s+"[\w-]*")+/;
+const ASSIGNMENT = /[\w"](?:\s+=|=["[{ ]|\s*:)/;
+const LABELS = /^\s*[a-z_]+(?:\s+"[\w-]*")+(?=\s*\{)/;
+const WORD = /[\p{L}\p{N}_][\p{L}\p{N}_.-]*/uy;
+/** A name that is set or called, a block's type, a reference, a keyword, or a small number. Any other word may be a value without its quotes. */
+const CODE_WORD =
+  /[\p{L}_][\p{L}\p{N}_-]*(?=\s+=(?!=)|=["[{( ]|\(|::)|(?<=^\s*)[a-z_]+(?=\s*\{|\s+")|(?:var|local|module|data|each|count|path|self|terraform|[a-z\d]+_[a-z\d_]+)(?:\.[\w-]+)+|(?:for|in|if|else|endif|endfor|true|false|null|string|number|bool|any|\d{1,3})(?![\p{L}\p{N}_.-])/uy;
 const KEY = /"(?:[^"\\$%]|\\.){0,120}"\s*(?::|=(?!=))/y;
 const MULTILINE_TEXT = /<<-?([\p{ID_Continue}-]+)\r?\n|\/\*/gu;
 
@@ -68,6 +72,7 @@ function maskText(line: string, from: number, startsInText: boolean, isJson: boo
       const startsItem = !inside && isQuote && /(?:^|[{,])\s*$/.test(line.slice(Math.max(at - 40, 0), at));
       if (startsItem && KEY.test(line)) shown = line.slice(at, KEY.lastIndex);
       else if (isQuote) open.push("string");
+      else if (/[\p{L}\p{N}_]/u.test(char)) shown = word(line, at);
       else if (inside && char === "{") open.push("code");
       else if (inside && char === "}") open.pop();
     }
@@ -75,6 +80,11 @@ function maskText(line: string, from: number, startsInText: boolean, isJson: boo
     at += shown.length;
   }
   return pieces.join("");
+}
+
+function word(line: string, at: number): string {
+  CODE_WORD.lastIndex = WORD.lastIndex = at;
+  return CODE_WORD.exec(line)?.[0] ?? "*".repeat(WORD.exec(line)?.[0].length ?? 1);
 }
 
 function isInMultilineText(source: Source, offset: number): boolean {

@@ -35,7 +35,7 @@ export {
   repeatedKey,
 } from "./json-syntax.ts";
 export { type ExpressionResult, type HclResult, parseExpression, parseHcl, parseTemplate } from "./parse.ts";
-export { escapeSequences, printBare, printBareText, quote } from "./print-template.ts";
+export { escapeSequences, printBare, printBareText, printKey, printQuoted, quote } from "./print-template.ts";
 export { printValue } from "./print-value.ts";
 export { breakType, joinExpression, spansWithin } from "./reprint.ts";
 export { applyDefaults, readTypeConstraint, type TypeConstraint } from "./type-expression.ts";

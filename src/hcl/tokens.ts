@@ -5,7 +5,8 @@ import {
   DOLLAR,
   EQUALS,
   GREATER,
-  graphemes, heredocMarkerEnd,
+  graphemes,
+  heredocMarkerEnd,
   identifierEnd,
   isDigit,
   LF,
@@ -161,7 +162,8 @@ export class Tokens {
     this.end = text.length;
     for (let at = from, pieceStart = from; at < text.length; at++) {
       const char = text.charCodeAt(at);
-      if (at === pieceStart && char >= 0x300 && graphemes(text.slice(at - 1, at + 2)).containing(1)?.index === 0) this.looseMarks++;
+      if (at === pieceStart && char >= 0x300 && graphemes(text.slice(at - 1, at + 2)).containing(1)?.index === 0)
+        this.looseMarks++;
       if (char === DOLLAR || char === PERCENT) {
         const isEscape = text.charCodeAt(at + 1) === char && text.charCodeAt(at + 2) === OPEN_BRACE;
         pieceStart = at + (isEscape ? 3 : 1);

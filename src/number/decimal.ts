@@ -61,13 +61,33 @@ function shortestDigits(value: Exact): { digits: string; places: number } {
   }
 }
 
-/** One spelling for all spellings of a decimal number, found without rounding: `1.50` and `15e-1` give `15e-1`. */
+/** Up to this many zeros are written out before an exponent takes their place. */
+const MAX_ZEROS = 20;
+const PLAIN_DECIMAL = /^(?:-?[1-9]\d{0,20}|0|-?(?:[1-9]\d*\.\d*|0\.0{0,19}(?:[1-9]\d*)?)[1-9])$/;
+
+/** One spelling for all spellings of a decimal number, found without rounding: `1.50` and `15e-1` give `1.5`. It is valid JSON. */
 export function canonicalDecimal(text: string): string {
+  if (text.length < 40 && PLAIN_DECIMAL.test(text)) return text;
   const [, sign, whole = "", fraction = "", , power = "0"] = DECIMAL.exec(text) ?? [];
-  const digits = (whole + fraction).replace(/^0+/, "");
-  let end = digits.length;
-  while (digits[end - 1] === "0") end--;
+  const padded = (whole + fraction).replace(/^0+/, "");
+  let end = padded.length;
+  while (padded[end - 1] === "0") end--;
+  const digits = padded.slice(0, end);
   const minus = sign === "-" ? "-" : "";
   if (end === 0) return `${minus}0`;
-  return `${minus}${digits.slice(0, end)}e${BigInt(power) + BigInt(digits.length - end - fraction.length)}`;
+  // The value is `digits` times ten to this power.
+  const exponent = BigInt(power) + BigInt(padded.length - end - fraction.length);
+  const point = Number(exponent) + end;
+  if (point - end > MAX_ZEROS || -point > MAX_ZEROS)
+    return `${minus}${digits.charAt(0)}${end > 1 ? "." : ""}${digits.slice(1)}e${exponent + BigInt(end - 1)}`;
+  if (point >= end) return minus + digits.padEnd(point, "0");
+  return point > 0
+    ? `${minus}${digits.slice(0, point)}.${digits.slice(point)}`
+    : `${minus}0.${"0".repeat(-point)}${digits}`;
+}
+
+/** The number that Terraform reads from a decimal, if it holds it well enough to print the same value again. */
+export function parseExactly(text: string): Exact | undefined {
+  const value = parseNumber(text);
+  return value !== undefined && canonicalDecimal(printNumber(value)) === canonicalDecimal(text) ? value : undefined;
 }

@@ -95,7 +95,8 @@ function convertCollection(value: Value, type: CollectionType): Value | Mismatch
     // In a map, plain nulls take the type of the other elements, if those all have the same.
     const others = common?.kind === "dynamic" ? types.filter((each) => each.kind !== "dynamic") : [];
     const unified = others[0] ?? common;
-    if (!unified || !others.every((each) => equalTypes(each, unified))) return mismatch(`all ${type.kind} elements must have the same type`);
+    if (!unified || !others.every((each) => equalTypes(each, unified)))
+      return mismatch(`all ${type.kind} elements must have the same type`);
     element = unified;
     members = convertEach(members, () => unified);
     if ("kind" in members) return members;

@@ -1,5 +1,5 @@
 import { type Block, type ConfigFile, findArgument } from "../config/index.ts";
-import { children, type Expression, unwrap } from "../hcl/index.ts";
+import { children, type Expression, rootName, unwrap } from "../hcl/index.ts";
 import { constantText, type IsStricter, mergeText } from "./fingerprint.ts";
 
 // A JSON object fails where a native one works in two cases: when two of its keys turn out equal, and
@@ -60,21 +60,31 @@ function sensitivityTest(files: readonly ConfigFile[]): (node: Expression) => bo
         locals.set(`local.${item.name}`, [...(locals.get(`local.${item.name}`) ?? []), item.expression]);
     }
   }
+  const harmless = new Set<Expression>();
+  const doubtful = new Set<Expression>();
   return (key) => {
     const pending = new Set([key]);
     for (const node of pending) {
+      if (harmless.has(node)) continue;
       const root = node.kind === "member" && node.object.kind === "variable" ? node.object.name : undefined;
       const name = node.kind === "member" ? `${root}.${node.name}` : "";
       if (root === "path" || root === "terraform" || root === "count" || name === "each.key" || plain.get(name))
         continue;
       const definitions = locals.get(name);
       if (
-        !definitions &&
-        (node.kind === "variable" || (node.kind === "call" && /sensitive|ephemeral|::/.test(node.name)))
-      )
+        doubtful.has(node) ||
+        (!definitions &&
+          (node.kind === "variable" || (node.kind === "call" && /sensitive|ephemeral|::/.test(node.name))))
+      ) {
+        // What the key names directly is in doubt too, if it names only one thing.
+        const only = unwrap(key);
+        if (only.kind === "member")
+          for (const each of locals.get(`${rootName(only)}.${only.name}`) ?? []) doubtful.add(each);
         return true;
+      }
       for (const inner of definitions ?? children(node)) pending.add(inner);
     }
+    for (const node of pending) harmless.add(node);
     return false;
   };
 }

@@ -11,6 +11,7 @@ import {
   isDynamic,
   isOrdered,
   itemName,
+  type Overridden,
   type Owner,
 } from "../config/index.ts";
 import type { Source, Span } from "../diagnostics/index.ts";
@@ -43,9 +44,9 @@ export class Normalizer {
   private readonly digests: Map<string, number>;
   private readonly isStricter: IsStricter;
   /** In a block that an override file touches, an attribute and its block form do not merge alike. */
-  private readonly overridden: ReadonlySet<string>;
+  private readonly overridden: ReadonlyMap<string, Overridden>;
 
-  constructor(digests: Map<string, number>, isStricter: IsStricter, overridden: ReadonlySet<string>) {
+  constructor(digests: Map<string, number>, isStricter: IsStricter, overridden: ReadonlyMap<string, Overridden>) {
     this.digests = digests;
     this.isStricter = isStricter;
     this.overridden = overridden;
@@ -63,13 +64,13 @@ export class Normalizer {
             item,
             body,
             source,
-            item.kind === "block" && this.overridden.has(blockAddress(item)),
+            item.kind === "block" ? this.overridden.get(blockAddress(item)) : undefined,
             role.isOverride,
           );
         } else if (item.body.items.length > 0) {
           const pool = pooled.get(item.type) ?? { groups: new Map(), source, span: item };
           pooled.set(item.type, pool);
-          for (const inner of item.body.items) this.add(pool.groups, inner, item.body, source, false);
+          for (const inner of item.body.items) this.add(pool.groups, inner, item.body, source, undefined);
         }
       }
     }
@@ -104,16 +105,15 @@ export class Normalizer {
     written: Item,
     body: Body,
     source: Source,
-    isOverridden: boolean,
+    override: Overridden | undefined,
     isOverride: boolean = false,
   ): void {
-    for (const item of oneForm(written, body, isOverridden)) {
+    for (const item of oneForm(written, body, override)) {
       // Overrides apply one after another, and apart from the blocks that they change.
       const name = isOverride && item.kind === "block" ? `override ${blockAddress(item)}` : itemName(item);
       const order =
         item.kind === "argument" ? item.isAmbiguous : isOverride || (isOrdered(item) ?? body.shape.owner ?? true);
-      const entry =
-        item.kind === "argument" ? this.argument(item, body, source) : this.block(item, source, isOverridden);
+      const entry = item.kind === "argument" ? this.argument(item, body, source) : this.block(item, source, override);
       if (!groups.get(name)?.entries.push(entry)) groups.set(name, { order, entries: [entry] });
     }
   }
@@ -136,20 +136,26 @@ export class Normalizer {
     };
   }
 
-  private block(block: Block, source: Source, isOverridden: boolean): Entry {
+  private block(block: Block, source: Source, override: Overridden | undefined): Entry {
     const groups = new Map<string, Group>();
     const holdsFields = block.slot.isAttribute === true && !isDynamic(block);
     for (const item of block.body.items) {
       // A field that a block leaves out is null.
       if (holdsFields && item.kind === "argument" && item.schema && item.expression.kind === "null") continue;
-      this.add(groups, item, block.body, source, isOverridden && !holdsFields);
+      this.add(groups, item, block.body, source, holdsFields ? undefined : override);
     }
     return this.parent(blockAddress(block), groups, source, block);
   }
 }
 
 /** Of the ways to write the same blocks, the plain one. */
-function oneForm(item: Item, body: Body, isOverridden: boolean): readonly Item[] {
-  if (item.kind === "block") return [(isDynamic(item) && dynamicAsBlock(item)) || item];
-  return (!isOverridden && argumentAsBlocks(item, body.shape)) || [item];
+function oneForm(item: Item, body: Body, override: Overridden | undefined): readonly Item[] {
+  if (item.kind === "block")
+    return [
+      (isDynamic(item) &&
+        !(item.slot.isAttribute && override?.argumentNames.has(itemName(item))) &&
+        dynamicAsBlock(item)) ||
+        item,
+    ];
+  return (!override && argumentAsBlocks(item, body.shape)) || [item];
 }

@@ -73,7 +73,7 @@ function withNormalizers(
   const problems = [...problemsOf(left), ...problemsOf(right)];
   if (isUnreadable(left) || isUnreadable(right)) return problems;
   const digests = new Map<string, number>();
-  const overridden = new Set([...left.module.overridden, ...right.module.overridden]);
+  const overridden = new Map([...left.module.overridden, ...right.module.overridden]);
   const normalizer = ({ module }: Side): Normalizer =>
     new Normalizer(digests, jsonObjectTest(module.files), overridden);
   return [...problems, ...run([normalizer(left), normalizer(right)])];
@@ -123,8 +123,7 @@ function moduleEntry(side: Side, files: readonly ConfigFile[], normalizer: Norma
       whole,
     ).groups,
   );
-  const isAutomatic = ({ role }: ConfigFile): boolean =>
-    role.kind === "variables" && /^terraform$|\.auto$/.test(baseName(role.stem));
+  const isAutomatic = ({ role }: ConfigFile): boolean => role.isAutomatic;
   const addGroup = (name: string, inner: ReadonlyMap<string, Group> | undefined, source: Source): void => {
     const entry = normalizer.parent(name, inner ?? new Map(), source, undefined);
     groups.set(name, { order: true, entries: [...(groups.get(name)?.entries ?? []), entry] });

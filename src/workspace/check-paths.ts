@@ -1,13 +1,13 @@
-import { dirname, join, resolve } from "node:path";
+import { join, resolve } from "node:path";
 import { checkModule } from "../check/index.ts";
-import { type DecodeOptions, decodeModule, fileRole, type Module, type ModuleInput } from "../config/index.ts";
+import { type DecodeOptions, decodeModule, fileRole, type Module } from "../config/index.ts";
 import { sayOnce } from "../convert/index.ts";
 import { type Diagnostic, isDiagnosticError, type Source } from "../diagnostics/index.ts";
 import { noConfiguration } from "./convert-file.ts";
-import { engineFiles, isDirectory, ModuleLoader } from "./module-files.ts";
+import { engineFiles } from "./module-files.ts";
 import { describeFailure, readSource } from "./read.ts";
-import { decodeOptions, type Input, type ReadOptions, sourceOf } from "./settings.ts";
-import { Tree } from "./tree.ts";
+import { decodeOptions, type Input, type ReadOptions } from "./settings.ts";
+import { modulesOf } from "./tree.ts";
 
 export interface CheckOptions extends ReadOptions {
   /** Honour `.gitignore`, `.terraformignore` and `.terrajsonignore`. Default true. */
@@ -25,13 +25,7 @@ export interface CheckResult {
 /** Reports what the engine would reject or silently misread in files, modules or trees of modules. It needs no `init`. */
 export function check(inputs: readonly Input[], options: CheckOptions = {}): CheckResult {
   const settings = decodeOptions(options);
-  const loader = new ModuleLoader();
-  const jobs = inputs.flatMap((input): { directory: string | undefined; load(): ModuleInput }[] => {
-    if (typeof input !== "string") return [{ directory: undefined, load: () => ({ files: [sourceOf(input)] }) }];
-    if (!isDirectory(input)) return [{ directory: dirname(input), load: () => loader.loadFile(input) }];
-    const tree = new Tree(input, options);
-    return tree.modules().map((module) => ({ directory: module.path, load: () => tree.load(module) }));
-  });
+  const jobs = modulesOf(inputs, options);
   if (jobs.length === 0) throw noConfiguration();
   const called = new Map<string, Module | undefined>();
   let files = 0;

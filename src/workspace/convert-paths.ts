@@ -2,11 +2,12 @@ import { existsSync, realpathSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { fileRole, type ModuleInput } from "../config/index.ts";
 import { type ConvertModuleOptions, checkPlacement, sayOnce, type Translation } from "../convert/index.ts";
-import { type Diagnostic, error, hasErrors, locatePath } from "../diagnostics/index.ts";
+import { type Diagnostic, error, hasErrors, locatePath, warning } from "../diagnostics/index.ts";
 import { type ConvertOptions, convertChecked, convertOptions, noConfiguration, usageError } from "./convert-file.ts";
-import { copyFiles, writeTranslations } from "./mirror.ts";
+import { copyTree, findStrangers, writeTranslations } from "./mirror.ts";
 import { engineFiles, isDirectory, ModuleLoader } from "./module-files.ts";
 import { describeFailure, readSource } from "./read.ts";
+import { isWithin } from "./references.ts";
 import { isWritten, replaceSources } from "./replace.ts";
 import { Tree } from "./tree.ts";
 import { type Directory, engineEntries, walk } from "./walk.ts";
@@ -48,6 +49,8 @@ interface Job {
   readonly isExplicit: boolean;
   /** The paths of all the files there that the engine reads. */
   readonly names: readonly string[];
+  /** The paths of those that stay as they are, because the configuration reads them as data. */
+  readonly data?: readonly string[];
   load(): ModuleInput;
 }
 
@@ -61,8 +64,10 @@ export async function convertPaths(
     throw usageError("Say where the translations go", "Give either --out DIR or --write.");
   if (options.split && options.to !== "hcl") throw usageError("Only HCL is split", "Use --split with --to hcl.");
   const settings = convertOptions(options);
-  const distinct = [...new Map(paths.map((path) => [resolve(path), path])).values()];
-  const roots = distinct.filter(isDirectory);
+  const unique = [...new Map(paths.map((path) => [resolve(path), path])).values()];
+  const directories = unique.filter(isDirectory);
+  const distinct = unique.filter((path) => !directories.some((outer) => outer !== path && isWithin(outer, path)));
+  const roots = directories.filter((path) => distinct.includes(path));
   const trees = roots.map((root) => {
     const into = out && (distinct.length > 1 ? join(out, basename(resolve(root))) : out);
     return { root, into, tree: new Tree(root, { ignore: options.ignore, exclude: out }) };
@@ -83,6 +88,13 @@ export async function convertPaths(
       "A translation beside its source would declare everything twice. Use --write.",
     );
   }
+  if (out !== undefined && new Set(jobs.map((job) => resolve(job.out ?? ""))).size < jobs.length) {
+    throw usageError(
+      "Two inputs would go to the same place",
+      "Their files would make one module. Convert each with its own --out.",
+    );
+  }
+  const reused = new Set(jobs.filter((job) => job.out !== undefined && !job.isExplicit && existsSync(job.out)));
   const linked = write
     ? linkedFiles([
         ...trees.flatMap(({ tree }) => tree.directories),
@@ -114,10 +126,14 @@ export async function convertPaths(
   const allFailed = modules.every(({ diagnostics }) => hasErrors(diagnostics));
   const copying = allFailed
     ? []
-    : trees.flatMap(({ root, into, tree }) =>
-        into ? tree.directories.flatMap((each) => copyFiles(each, replaced, root, into, force)) : [],
-      );
-  return { modules, diagnostics: [...modules.flatMap(({ diagnostics }) => diagnostics), ...copying] };
+    : trees.flatMap(({ root, into, tree }) => (into ? copyTree(tree, replaced, root, into, force) : []));
+  const strangers = jobs.flatMap((job, at) => {
+    const written = modules[at]?.written ?? [];
+    return job.out && reused.has(job) && written.length > 0
+      ? findStrangers(job.out, new Set([...written, ...job.names].map((path) => basename(path))))
+      : [];
+  });
+  return { modules, diagnostics: [...modules.flatMap(({ diagnostics }) => diagnostics), ...copying, ...strangers] };
 }
 
 function treeJob(tree: Tree, directory: Directory, into: string | undefined): Job {
@@ -127,6 +143,9 @@ function treeJob(tree: Tree, directory: Directory, into: string | undefined): Jo
     out: into && join(into, directory.relative),
     isExplicit: false,
     names,
+    data: engineEntries(directory)
+      .filter((entry) => !entry.isIgnored && tree.isData(entry))
+      .map(({ path }) => path),
     load: () => tree.load(directory),
   };
 }
@@ -179,6 +198,16 @@ function runJob(
         job.names.filter((name) => !leftovers.has(name)),
       ),
     ];
+    for (const name of job.data ?? []) {
+      diagnostics.push(
+        warning(
+          "convert/left-alone",
+          "This file was not converted",
+          "The configuration names it by its path, so it must keep its name and its content.",
+          locatePath(name),
+        ),
+      );
+    }
     for (const name of linked.size > 0 ? sources : []) {
       if (!linked.has(realPath(name))) continue;
       const detail = "Renaming it would break a symbolic link. Replace the link with a copy, or use --out.";

@@ -9,7 +9,9 @@ export {
   usageError,
 } from "./convert-file.ts";
 export { type ConvertPathsOptions, type ConvertPathsResult, convertPaths, type ModuleResult } from "./convert-paths.ts";
+export { readDocument, readRules } from "./documents.ts";
 export { convertFiles, convertGeneric, genericSources, parse } from "./hcl2json.ts";
+export { liftPaths } from "./lift-paths.ts";
 export { isDirectory } from "./module-files.ts";
 export { readStream } from "./read.ts";
 export { pullSchemas } from "./schema-pull.ts";

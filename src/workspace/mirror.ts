@@ -9,13 +9,16 @@ import {
   symlinkSync,
   writeFileSync,
 } from "node:fs";
-import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { fileRole, isEngineFile } from "../config/index.ts";
 import type { Translation } from "../convert/index.ts";
-import { type Diagnostic, error, locatePath, Source } from "../diagnostics/index.ts";
+import { type Diagnostic, error, locatePath, Source, warning } from "../diagnostics/index.ts";
 import { LOCK_FILE } from "../schema/index.ts";
+import { engineFiles } from "./module-files.ts";
 import { commonMode, describeFailure } from "./read.ts";
+import { isWithin } from "./references.ts";
 import { isWritten } from "./replace.ts";
+import type { Tree } from "./tree.ts";
 import type { Directory, Entry } from "./walk.ts";
 
 function exists(path: string): boolean {
@@ -74,18 +77,39 @@ export function writeTranslations(
 }
 
 /**
- * Copies a directory's files, except `skipped` ones, to its place under `out`. An ignored file is
- * copied only if the engine reads it, since the module would otherwise mean something else.
+ * Copies a tree's files, except `skipped` ones, to their places under `out`. An ignored file is copied only
+ * if the engine reads it or the configuration names it, since the module would otherwise mean something else.
  */
-export function copyFiles(
-  directory: Directory,
+export function copyTree(
+  tree: Tree,
   skipped: ReadonlySet<string>,
   root: string,
   out: string,
   force: boolean,
 ): Diagnostic[] {
   const isWanted = ({ name, path, isIgnored }: Entry): boolean =>
-    !skipped.has(path) && (!isIgnored || isEngineFile(name) || name === LOCK_FILE);
+    !skipped.has(path) && (!isIgnored || isEngineFile(name) || name === LOCK_FILE || tree.references.has(path));
+  const named = tree.ignoredButNamed().filter(({ path }) => !isWithin(out, path));
+  return [...tree.directories, ...named].flatMap((directory) => copyFiles(directory, isWanted, root, out, force));
+}
+
+/** Warnings for the configuration files in an output directory that this run did not put there. */
+export function findStrangers(directory: string, own: ReadonlySet<string>): Diagnostic[] {
+  const detail =
+    "It is not from this run, and the engine reads it with the translations. Remove it if it is left from an earlier one.";
+  const strangers = engineFiles(directory).filter((path) => !own.has(basename(path)));
+  return strangers.map((path) =>
+    warning("convert/target-exists", "The output directory has other configuration", detail, locatePath(path)),
+  );
+}
+
+function copyFiles(
+  directory: Directory,
+  isWanted: (entry: Entry) => boolean,
+  root: string,
+  out: string,
+  force: boolean,
+): Diagnostic[] {
   const into = join(out, directory.relative);
   let hasDirectory = false;
   return directory.entries.filter(isWanted).flatMap((entry) => {
@@ -95,6 +119,13 @@ export function copyFiles(
       hasDirectory = true;
       // The file that a linked configuration file points to may have been renamed, so it is copied by content.
       const link = entry.isLink && !isEngineFile(entry.name) ? linkFor(entry.path, root) : undefined;
+      // A module that failed this time may have been converted into this place before.
+      const role = fileRole(entry.name);
+      const twin = role?.names[role.syntax === "hcl" ? "json" : "hcl"];
+      if (twin && exists(join(into, twin)) && !directory.entries.some(({ name }) => name === twin)) {
+        if (!force) return [taken(join(into, twin))];
+        rmSync(join(into, twin));
+      }
       if (exists(target)) {
         const isLink = lstatSync(target).isSymbolicLink();
         if (
@@ -113,11 +144,6 @@ export function copyFiles(
       return [describeFailure(thrown, target, "write")];
     }
   });
-}
-
-export function isWithin(root: string, path: string): boolean {
-  const steps = relative(root, path);
-  return steps !== ".." && !steps.startsWith(`..${sep}`) && !isAbsolute(steps);
 }
 
 /** A link within the tree points to the copy. One that leaves the tree keeps pointing to the original. */

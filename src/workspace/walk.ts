@@ -50,9 +50,7 @@ export function walk(root: string, options: WalkOptions = {}): Directory[] {
   for (let next = pending.pop(); next; next = pending.pop()) {
     const { path, absolute, inherited } = next;
     try {
-      const found = readdirSync(path, { withFileTypes: true }).filter(
-        ({ name }) => !NEVER.test(name) || isEngineFile(name),
-      );
+      const found = readdirSync(path, { withFileTypes: true }).filter(({ name }) => !isNeverCopied(name));
       found.sort((left, right) => (left.name < right.name ? -1 : 1));
       const rules = usesRules
         ? [...inherited, ...rulesIn(absolute, (name) => found.some((entry) => entry.name === name))]
@@ -80,6 +78,10 @@ export function walk(root: string, options: WalkOptions = {}): Directory[] {
     }
   }
   return directories;
+}
+
+export function isNeverCopied(name: string): boolean {
+  return NEVER.test(name) && !isEngineFile(name);
 }
 
 /** The files of a directory that the engine reads. */

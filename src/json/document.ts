@@ -1,0 +1,93 @@
+import { type Diagnostic, error, locate, type ParseOptions, Source } from "../diagnostics/index.ts";
+import type { JsonMember, JsonNode } from "./node.ts";
+import { parseJson } from "./parse.ts";
+import { jsonList, jsonString } from "./print.ts";
+
+/** A JSON document with exact numbers and no repeated keys. Parts of it may be unknown until apply. */
+export type Json =
+  | { readonly kind: "null" | "unknown" }
+  | { readonly kind: "bool"; readonly value: boolean }
+  | { readonly kind: "number"; readonly text: string }
+  | { readonly kind: "string"; readonly value: string }
+  | { readonly kind: "array"; readonly items: readonly Json[] }
+  | { readonly kind: "object"; readonly members: readonly Member[] };
+
+export interface Member {
+  readonly key: string;
+  readonly value: Json;
+}
+
+export interface DocumentResult {
+  /** Absent when there is an error. */
+  readonly document?: Json;
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+/** A source with the same lines and columns and no content. Any part of a document may be secret, so none goes into a snippet. */
+export function blankSource(name: string, text: string): Source {
+  return new Source(
+    name,
+    text.replace(/[^\n\ufeff]+/g, (run) => " ".repeat(run.length)),
+  );
+}
+
+/** Parses JSON text. A repeated key is an error, since readers disagree on which value counts. */
+export function parseDocument(text: string, options: ParseOptions = {}): DocumentResult {
+  const { source, root, diagnostics } = parseJson(text, options);
+  const repeated = root && findRepeat(root);
+  if (root && !repeated) return { document: root, diagnostics };
+  const blank = blankSource(source.name, text);
+  const found = repeated
+    ? [error("json/duplicate-key", "Repeated key", "An object may have each key only once.", locate(blank, repeated))]
+    : diagnostics;
+  return { diagnostics: found.map((each) => ({ ...each, subject: { ...each.subject, source: blank } })) };
+}
+
+function findRepeat(node: JsonNode): JsonMember | undefined {
+  if (node.kind === "array") {
+    for (const item of node.items) {
+      const found = findRepeat(item);
+      if (found) return found;
+    }
+  } else if (node.kind === "object") {
+    const seen = node.members.length > 1 ? new Set<string>() : undefined;
+    for (const member of node.members) {
+      const found = seen && seen.size === seen.add(member.key).size ? member : findRepeat(member.value);
+      if (found) return found;
+    }
+  }
+  return undefined;
+}
+
+export function memberOf(node: Json | undefined, key: string): Json | undefined {
+  return node?.kind === "object" ? node.members.find((member) => member.key === key)?.value : undefined;
+}
+
+/** A document as text, on one line or indented by two spaces. An unknown part is written `(known after apply)`, which is not JSON. */
+export function printDocument(document: Json, options: { readonly pretty?: boolean | undefined } = {}): string {
+  const print = (node: Json, depth: number): string => {
+    switch (node.kind) {
+      case "null":
+        return "null";
+      case "unknown":
+        return "(known after apply)";
+      case "bool":
+        return String(node.value);
+      case "number":
+        return node.text;
+      case "string":
+        return jsonString(node.value);
+      case "array": {
+        const items = node.items.map((item) => print(item, depth + 1));
+        return options.pretty ? jsonList("[", items, depth) : `[${items.join(",")}]`;
+      }
+      case "object": {
+        const members = node.members.map(
+          ({ key, value }) => `${jsonString(key)}:${options.pretty ? " " : ""}${print(value, depth + 1)}`,
+        );
+        return options.pretty ? jsonList("{", members, depth) : `{${members.join(",")}}`;
+      }
+    }
+  };
+  return print(document, 0);
+}

@@ -1,0 +1,2 @@
+export { applyReplacements, type LiftedFile, liftModule } from "./lift-module.ts";
+export { printPatch } from "./patch.ts";

@@ -1,0 +1,135 @@
+import { type Diagnostic, error, locatePath, MAX_DEPTH } from "../diagnostics/index.ts";
+import type { Json } from "../json/index.ts";
+import { Place, type RuleNode } from "./place.ts";
+import { ANY, describePointer, type Pattern, parsePattern, patternStep } from "./pointer.ts";
+import { findContradiction, readRule } from "./rule.ts";
+
+/** The version of the rules format. Rules without a `$version` are of version 1. */
+const VERSION = "1";
+
+/** Overlapping wildcards can multiply the distinct places. Real rules stay far below this. */
+const MAX_PLACES = 100_000;
+
+export interface Compiled {
+  /** Absent when there is an error. */
+  readonly root?: Place;
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+/** Checks and joins sets of rules. Where two have the same pointer, the later one's settings win. */
+export function compile(sets: readonly Json[], filename?: string): Compiled {
+  const diagnostics: Diagnostic[] = [];
+  const refuse = (summary: string, detail: string): void => {
+    diagnostics.push(
+      error("typejson/rule", summary, detail, filename === undefined ? undefined : locatePath(filename)),
+    );
+  };
+  const reporter =
+    (pointer: string) =>
+    (problem: string): void =>
+      refuse(`Invalid rule at ${describePointer(pointer)}`, problem);
+  const tree = new RuleTree();
+  const likes: [string, RuleNode, string][] = [];
+  for (const set of sets) {
+    if (set.kind !== "object")
+      refuse(
+        "Invalid rules",
+        'Rules are an object with a JSON Pointer for each key, such as { "/id": { "computed": true } }.',
+      );
+    for (const { key: pointer, value } of set.kind === "object" ? set.members : []) {
+      const pattern = parsePattern(pointer);
+      if (pointer === "$version") {
+        if (value.kind !== "number" || value.text !== VERSION)
+          refuse("Unknown version of rules", `This terrajson reads version ${VERSION}.`);
+      } else if (!pattern || pattern.length > MAX_DEPTH)
+        reporter(pointer)('A pointer starts with "/", writes "~" as ~0 and "/" as ~1, and has at most 256 steps.');
+      else {
+        const node = tree.add(pattern);
+        const { like, ...rule } = readRule(value, reporter(pointer));
+        node.rule = { ...node.rule, ...rule };
+        if (like !== undefined) likes.push([pointer, node, like]);
+        if (pattern.length === 0 && (rule.default || rule.computed))
+          reporter(pointer)('A document is never absent, so "default" and "computed" need a path within it.');
+      }
+    }
+  }
+  for (const [pointer, node, like] of likes) {
+    const target = tree.find(parsePattern(like));
+    if (target) node.like = target;
+    else reporter(pointer)(`"like" names ${like}, and no rule is at or below that pointer.`);
+  }
+  const root = Place.root(tree.root);
+  if (diagnostics.length === 0) checkPlaces(root, reporter);
+  return diagnostics.length > 0 ? { diagnostics } : { root, diagnostics };
+}
+
+class RuleTree {
+  readonly root: RuleNode = { id: 0, vagueness: "", keys: new Map(), rule: {} };
+  private count = 0;
+
+  add(pattern: Pattern): RuleNode {
+    return pattern.reduce((parent: RuleNode, step) => {
+      const node = child(parent, step) ?? {
+        id: ++this.count,
+        vagueness: parent.vagueness + (step === ANY ? 1 : 0),
+        keys: new Map(),
+        rule: {},
+      };
+      if (step === ANY) parent.any = node;
+      else parent.keys.set(step, node);
+      return node;
+    }, this.root);
+  }
+
+  find(pattern: Pattern | undefined): RuleNode | undefined {
+    return pattern?.reduce((parent: RuleNode | undefined, step) => parent && child(parent, step), this.root);
+  }
+}
+
+function child(parent: RuleNode, step: Pattern[number]): RuleNode | undefined {
+  return step === ANY ? parent.any : parent.keys.get(step);
+}
+
+/** Rules may contradict each other only where their pointers overlap, so every distinct place is looked at. */
+function checkPlaces(root: Place, reporter: (pointer: string) => (problem: string) => void): void {
+  const pointers = new Map([[root, ""]]);
+  const finite = new Set<Place>();
+  for (const [place, pointer] of pointers) {
+    const problem = pointers.size > MAX_PLACES ? "The rules overlap in too many ways." : findProblem(place, finite);
+    if (problem) {
+      reporter(pointer)(problem);
+      return;
+    }
+    const within = [
+      ["/*", place.member()] as const,
+      ...[...place.keys].map((key) => [patternStep(key), place.member(key)] as const),
+    ];
+    for (const [step, inner] of within) if (!pointers.has(inner)) pointers.set(inner, pointer + step);
+  }
+}
+
+function findProblem(place: Place, finite: Set<Place>): string | undefined {
+  if (place.isUnordered && place.hasIndexes)
+    return "Its items have no order, so no rule can name one by its index. Use *.";
+  const ignoredKey = place.rule.key?.find((field) => place.item().member(field).rule.ignore);
+  if (ignoredKey !== undefined) return `Its key "${ignoredKey}" is ignored, and so cannot pair items.`;
+  if (!hasFiniteDefault(place, finite, new Set())) return "Its default contains itself without end.";
+  return findContradiction(place.rule);
+}
+
+/** Whether filling in this place's default, and the defaults within that, comes to an end. */
+function hasFiniteDefault(place: Place, finite: Set<Place>, open: Set<Place>): boolean {
+  if (!place.rule.default || finite.has(place)) return true;
+  if (open.has(place)) return false;
+  const visit = (node: Json, at: Place): boolean => {
+    if (node.kind === "array") return node.items.every((item, index) => visit(item, at.item(index)));
+    if (node.kind !== "object") return true;
+    const within = at.rule.wrap ? at.item(0) : at;
+    const absent = [...within.keys].filter((key) => !node.members.some((member) => member.key === key));
+    return (
+      node.members.every(({ key, value }) => visit(value, within.member(key))) &&
+      absent.every((key) => hasFiniteDefault(within.member(key), finite, new Set([...open, place])))
+    );
+  };
+  return visit(place.rule.default, place) && finite.add(place).size > 0;
+}

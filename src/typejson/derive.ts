@@ -1,0 +1,227 @@
+import { type Diagnostic, DiagnosticError, error, isDiagnosticError, MAX_DEPTH } from "../diagnostics/index.ts";
+import { type Json, memberOf } from "../json/index.ts";
+import { toPlain } from "./expand.ts";
+import { flatten } from "./flatten.ts";
+import { checkRules, readInput } from "./input.ts";
+import { patternStep } from "./pointer.ts";
+import { KUBERNETES_METADATA } from "./presets.ts";
+import type { Rule, Rules } from "./rule.ts";
+
+export interface DeriveOptions {
+  /** In an OpenAPI document: the schema's name. In any document: a reference to it, such as `#/$defs/pet`. */
+  readonly schema?: string | undefined;
+  /** In a CustomResourceDefinition: the version. By default the one that is stored. */
+  readonly version?: string | undefined;
+}
+
+export interface Derived {
+  /** Absent when there is an error. */
+  readonly rules?: Rules;
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+/** Rules from a JSON Schema, an OpenAPI document or a Kubernetes CustomResourceDefinition, given as JSON text or as plain data. */
+export function deriveRules(schema: string | object, options: DeriveOptions = {}): Derived {
+  const { document, diagnostics } =
+    typeof schema === "string" ? readInput(schema) : { document: flatten(schema), diagnostics: [] };
+  if (!document) return { diagnostics };
+  try {
+    const rules =
+      textOf(document, "kind") === "CustomResourceDefinition"
+        ? fromDefinition(document, options)
+        : new Deriver(document).derive(select(document, options));
+    const problems = checkRules(rules);
+    return problems.length > 0 ? { diagnostics: problems } : { rules, diagnostics: [] };
+  } catch (thrown) {
+    if (!isDiagnosticError(thrown)) throw thrown;
+    return { diagnostics: [thrown.diagnostic] };
+  }
+}
+
+function fail(summary: string, detail: string): never {
+  throw new DiagnosticError(error("typejson/schema", summary, detail));
+}
+
+function textOf(node: Json | undefined, key: string): string | undefined {
+  const value = memberOf(node, key);
+  return value?.kind === "string" ? value.value : undefined;
+}
+
+function itemsAt(node: Json | undefined, key: string): readonly Json[] {
+  const value = memberOf(node, key);
+  return value?.kind === "array" ? value.items : [];
+}
+
+function isTrue(node: Json | undefined): boolean {
+  return node?.kind === "bool" && node.value;
+}
+
+function select(document: Json, { schema }: DeriveOptions): Json {
+  if (schema?.startsWith("#")) return resolve(document, schema);
+  const isOpenApi = memberOf(document, "openapi") ?? memberOf(document, "swagger");
+  if (document.kind !== "object") fail("Not a schema", "A schema is a JSON object.");
+  if (schema === undefined && !isOpenApi) return document;
+  const named =
+    memberOf(memberOf(document, "components"), "schemas") ??
+    memberOf(document, "definitions") ??
+    memberOf(document, "$defs");
+  const names = named?.kind === "object" ? named.members.map(({ key }) => key) : [];
+  return (
+    memberOf(named, schema ?? "") ??
+    fail(
+      "Name one of the document's schemas",
+      `It has: ${names.slice(0, 20).join(", ") || "none"}${names.length > 20 ? " and more" : ""}.`,
+    )
+  );
+}
+
+function fromDefinition(definition: Json, { version }: DeriveOptions): Rules {
+  const versions = itemsAt(memberOf(definition, "spec"), "versions");
+  const chosen = versions.find((each) =>
+    version === undefined ? isTrue(memberOf(each, "storage")) : textOf(each, "name") === version,
+  );
+  const schema = memberOf(memberOf(chosen, "schema"), "openAPIV3Schema");
+  if (!schema)
+    fail(
+      "The definition has no schema for that version",
+      `Its versions are: ${versions.map((each) => textOf(each, "name")).join(", ")}.`,
+    );
+  const rules = new Deriver(schema).derive(schema);
+  if (!memberOf(memberOf(chosen, "subresources"), "status")) return { ...rules, ...KUBERNETES_METADATA };
+  // Only the controller writes a status subresource, so a default for it says nothing.
+  return {
+    ...rules,
+    ...KUBERNETES_METADATA,
+    "/status": { computed: "volatile", ...(rules["/status"]?.like !== undefined && { like: rules["/status"].like }) },
+  };
+}
+
+/** Follows a reference within the document: a JSON Pointer in a URI fragment. */
+function resolve(document: Json, reference: string): Json {
+  const missing = (): never =>
+    fail(
+      `Cannot follow the reference "${reference}"`,
+      "Only pointers within the same document are followed. Bundle the schema into one first.",
+    );
+  if (!/^#(?:\/|$)/.test(reference) || /%(?![\da-f]{2})/i.test(reference)) missing();
+  const steps =
+    new URLSearchParams(`=${reference.replace(/[+&]/g, encodeURIComponent)}`).get("")?.split("/").slice(1) ?? [];
+  return steps.reduce(
+    (node: Json, step) =>
+      (node.kind === "array"
+        ? node.items[Number(step)]
+        : memberOf(node, step.replaceAll("~1", "/").replaceAll("~0", "~"))) ?? missing(),
+    document,
+  );
+}
+
+class Deriver {
+  private readonly document: Json;
+  private readonly rules = new Map<string, Rule>();
+  private readonly ids = new Map<Json, number>();
+  /** Where each structure was first met. Later ones refer to that, which ends recursion and keeps the rules few. */
+  private readonly firstAt = new Map<string, string>();
+  private readonly targets = new Map<string, Json>();
+
+  constructor(document: Json) {
+    this.document = document;
+  }
+
+  derive(schema: Json): Rules {
+    // Breadth first, so that each structure is described at its shortest pointer.
+    const queue = [{ schemas: [schema], pointer: "", depth: 0 }];
+    for (const { schemas, pointer, depth } of queue) {
+      if (depth > MAX_DEPTH) fail("The schema nests too deep", `The limit is ${MAX_DEPTH} levels.`);
+      const facets = this.facets(schemas);
+      const structure = facets.filter((facet) =>
+        ["properties", "items", "additionalProperties"].some((key) => memberOf(facet, key)?.kind === "object"),
+      );
+      const id = structure.map((facet) => this.ids.get(facet) ?? this.ids.set(facet, this.ids.size).size - 1).join();
+      const like = structure.length > 0 ? this.firstAt.get(id) : undefined;
+      this.rules.set(pointer, { ...ruleOf(facets, pointer), ...(like !== undefined && { like }) });
+      if (like !== undefined) continue;
+      this.firstAt.set(id, pointer);
+      for (const [step, inner] of within(structure))
+        queue.push({ schemas: inner, pointer: pointer + step, depth: depth + 1 });
+    }
+    return this.withoutEmpty();
+  }
+
+  /** The schemas that all hold for one value, the nearest first. */
+  private facets(schemas: readonly Json[]): Json[] {
+    const facets = new Set(schemas);
+    for (const facet of facets) {
+      const reference = textOf(facet, "$ref");
+      if (reference !== undefined) {
+        const target = this.targets.get(reference) ?? resolve(this.document, reference);
+        this.targets.set(reference, target);
+        facets.add(target);
+      }
+      for (const part of itemsAt(facet, "allOf")) facets.add(part);
+      // Of several alternatives none is sure to hold, unless the others are only null.
+      for (const key of ["anyOf", "oneOf"]) {
+        const [only, ...others] = itemsAt(facet, key).filter((branch) => textOf(branch, "type") !== "null");
+        if (only && others.length === 0) facets.add(only);
+      }
+    }
+    return [...facets];
+  }
+
+  /** The rules that say something, directly or through `like`. */
+  private withoutEmpty(): Rules {
+    const useful = new Set<string>();
+    const isUseful = ({ like, ...own }: Rule): boolean =>
+      Object.keys(own).length > 0 || (like !== undefined && useful.has(like));
+    for (let size = -1; size < useful.size; ) {
+      size = useful.size;
+      for (const [pointer, rule] of this.rules) {
+        if (!isUseful(rule)) continue;
+        for (let end = pointer.lastIndexOf("/"); end >= 0; end = end === 0 ? -1 : pointer.lastIndexOf("/", end - 1))
+          useful.add(pointer.slice(0, end));
+      }
+    }
+    const kept = [...this.rules].filter(([, rule]) => isUseful(rule));
+    return Object.fromEntries(
+      kept.map(([pointer, { like, ...own }]) => [
+        pointer,
+        like !== undefined && useful.has(like) ? { ...own, like } : own,
+      ]),
+    );
+  }
+}
+
+/** The schemas of what a value holds, by the step to each. */
+function within(structure: readonly Json[]): Map<string, Json[]> {
+  const inner = new Map<string, Json[]>();
+  const add = (step: string, schema: Json | undefined): void => {
+    if (schema?.kind === "object") inner.set(step, [...(inner.get(step) ?? []), schema]);
+  };
+  for (const properties of structure.map((facet) => memberOf(facet, "properties"))) {
+    for (const { key, value } of properties?.kind === "object" ? properties.members : []) add(patternStep(key), value);
+  }
+  // `*` would also match what is named, which these keywords do not cover.
+  const isMixed =
+    inner.size > 0 || structure.some((facet) => memberOf(facet, "prefixItems") ?? memberOf(facet, "patternProperties"));
+  for (const facet of isMixed ? [] : structure)
+    add("/*", memberOf(facet, "items") ?? memberOf(facet, "additionalProperties"));
+  return inner;
+}
+
+function ruleOf(facets: readonly Json[], pointer: string): Rule {
+  const find = (key: string): Json | undefined => facets.map((facet) => memberOf(facet, key)).find(Boolean);
+  const has = (key: string, text: string): boolean => facets.some((facet) => textOf(facet, key) === text);
+  // The root and an item are never absent.
+  const mayBeAbsent = pointer !== "" && !pointer.endsWith("/*");
+  const isComputed = mayBeAbsent && isTrue(find("readOnly"));
+  const isWriteOnly = mayBeAbsent && !isComputed && isTrue(find("writeOnly"));
+  const fallback = mayBeAbsent && !isComputed ? find("default") : undefined;
+  const keys = has("x-kubernetes-list-type", "map") ? find("x-kubernetes-list-map-keys") : undefined;
+  return {
+    ...(fallback && { default: toPlain(fallback) }),
+    ...(isComputed && { computed: true }),
+    ...(isWriteOnly && { writeonly: true }),
+    ...((isWriteOnly || has("format", "password")) && { sensitive: true }),
+    ...(has("x-kubernetes-list-type", "set") && { unordered: true }),
+    ...(keys && { key: toPlain(keys) as string[] }),
+  };
+}

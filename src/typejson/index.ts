@@ -1,0 +1,20 @@
+export { type Derived, type DeriveOptions, deriveRules } from "./derive.ts";
+export { type Expanded, type ExpandOptions, expand, type Plain, toPlain, type ValueProblem } from "./expand.ts";
+export { Decimal, flatten } from "./flatten.ts";
+export { checkRules, type Input, type RulesInput } from "./input.ts";
+export { type Plan, plan, type Refreshed, refresh, type Settled, settle } from "./life-cycle.ts";
+export { printPointer } from "./pointer.ts";
+export { PRESETS, type Preset } from "./presets.ts";
+export {
+  type Diff,
+  type DiffOptions,
+  diff,
+  equal,
+  normalize,
+  redact,
+  type SatisfiesOptions,
+  satisfies,
+} from "./relations.ts";
+export type { Edit, Excuse } from "./report.ts";
+export type { Rule, Rules } from "./rule.ts";
+export { toTerraform } from "./terraform-value.ts";

@@ -1,0 +1,29 @@
+import type { Path } from "../value/index.ts";
+
+/** A step of a rule's pointer that matches any key or item. */
+export const ANY: unique symbol = Symbol("any");
+
+export type Pattern = readonly (string | typeof ANY)[];
+
+/** A path as a JSON Pointer (RFC 6901). */
+export function printPointer(path: Path): string {
+  return path.map((step) => `/${String(step).replaceAll("~", "~0").replaceAll("/", "~1")}`).join("");
+}
+
+/** A key as a step of a rule's pointer, in which `~2` stands for a key that is itself `*`. */
+export function patternStep(key: string): string {
+  return key === "*" ? "/~2" : printPointer([key]);
+}
+
+export function parsePattern(pointer: string): Pattern | undefined {
+  if (!/^(?:\/|$)/.test(pointer) || /~(?![012])/.test(pointer)) return undefined;
+  return pointer
+    .split("/")
+    .slice(1)
+    .map((step) => (step === "*" ? ANY : step.replace(/~([012])/g, (_, code) => "~/*".charAt(Number(code)))));
+}
+
+/** A pointer in a message. The empty one is the whole document. */
+export function describePointer(pointer: string): string {
+  return pointer === "" ? "the root" : pointer;
+}

@@ -1,0 +1,115 @@
+import { didYouMean } from "../diagnostics/index.ts";
+import type { Json } from "../json/index.ts";
+import { FORMATS, type Format } from "./formats.ts";
+
+/** What holds at the paths that one pointer matches. docs/typejson.md explains each. */
+export interface Rule {
+  /** An absent value means this one. */
+  readonly default?: unknown;
+  /** Unless it is written, the server owns it. `"volatile"` is unknown again at every write. */
+  readonly computed?: boolean | "volatile";
+  /** Never compared. */
+  readonly ignore?: boolean;
+  /** The server takes it and does not give it back. */
+  readonly writeonly?: boolean;
+  /** The order of items does not count, though repeats do. */
+  readonly unordered?: boolean;
+  /** As `unordered`, and items are paired by these fields. */
+  readonly key?: string | readonly string[];
+  /** A lone value equals a list of that one value. */
+  readonly wrap?: boolean;
+  readonly caseless?: boolean;
+  /** Numbers and booleans equal their strings. */
+  readonly coerce?: boolean;
+  /** Null, an empty list or an empty object equals absence. */
+  readonly omitempty?: boolean;
+  readonly format?: Format;
+  /** The string holds JSON, and deeper rules apply inside it. */
+  readonly embedded?: boolean;
+  /** Never shown. */
+  readonly sensitive?: boolean;
+  /** A change replaces the resource. */
+  readonly replace?: boolean;
+  /** The rules below this other pointer apply below this one too. That describes recursive documents. */
+  readonly like?: string;
+}
+
+/** Rules by JSON Pointer, in which `*` matches any key or item. */
+export type Rules = Readonly<Record<string, Rule>>;
+
+/** A rule that has been checked. */
+export type CheckedRule = Omit<Rule, "default" | "key"> & { readonly default?: Json; readonly key?: readonly string[] };
+
+const FLAGS = [
+  "ignore",
+  "writeonly",
+  "unordered",
+  "wrap",
+  "caseless",
+  "coerce",
+  "omitempty",
+  "embedded",
+  "sensitive",
+  "replace",
+];
+const NAMES = [...FLAGS, "default", "computed", "key", "format", "like"];
+
+/** Reads one rule. What is wrong with it goes to `report`. */
+export function readRule(node: Json, report: (problem: string) => void): CheckedRule {
+  if (node.kind !== "object") report('A rule is an object, such as { "computed": true }.');
+  const entries = (node.kind === "object" ? node.members : []).flatMap(({ key: name, value }) => {
+    const read = NAMES.includes(name)
+      ? readSetting(name, value)
+      : { problem: `There is no rule "${name}".${didYouMean(name, NAMES)}` };
+    if ("problem" in read) report(read.problem);
+    return "setting" in read ? [[name, read.setting]] : [];
+  });
+  return Object.fromEntries(entries);
+}
+
+function readSetting(name: string, value: Json): { setting: unknown } | { problem: string } {
+  const text = value.kind === "string" ? value.value : undefined;
+  switch (name) {
+    case "default":
+      return { setting: value };
+    case "key": {
+      const fields = (value.kind === "array" ? value.items : [value]).map((field) =>
+        field.kind === "string" ? field.value : undefined,
+      );
+      return fields.length > 0 && !fields.includes(undefined)
+        ? { setting: fields }
+        : { problem: '"key" is the name of a field, or a list of names.' };
+    }
+    case "format": {
+      const formats = Object.keys(FORMATS);
+      return text && formats.includes(text)
+        ? { setting: text }
+        : { problem: `"format" is one of ${formats.join(", ")}.` };
+    }
+    case "like":
+      return text === undefined ? { problem: '"like" is a pointer.' } : { setting: text };
+    default:
+      if (value.kind === "bool" || (name === "computed" && text === "volatile"))
+        return { setting: text ?? (value.kind === "bool" && value.value) };
+      return { problem: `"${name}" is true or false${name === "computed" ? ', or "volatile"' : ""}.` };
+  }
+}
+
+const CONTRADICTIONS: readonly (readonly [keyof Rule, readonly (keyof Rule)[], string])[] = [
+  ["default", ["computed"], "an absent value cannot both be known and be the server's"],
+  ["ignore", ["default", "computed", "replace", "writeonly", "key", "unordered"], "what is ignored is never compared"],
+  ["writeonly", ["computed"], "the server cannot supply what it never gives back"],
+  ["embedded", ["caseless", "coerce", "format"], "the string is read as a document, and not as text"],
+  ["caseless", ["format"], "a format decides which letters count"],
+];
+
+/** Why a rule's parts cannot hold together, if they cannot. */
+export function findContradiction(rule: CheckedRule): string | undefined {
+  if (rule.key && rule.unordered === false)
+    return '"key" contradicts "unordered": false, since items with keys have no order.';
+  for (const [name, others, reason] of CONTRADICTIONS) {
+    const other = rule[name] && others.find((each) => rule[each]);
+    if (other) return `"${name}" contradicts "${other}": ${reason}.`;
+  }
+  return undefined;
+}

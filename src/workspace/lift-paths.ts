@@ -1,0 +1,62 @@
+import { lstatSync } from "node:fs";
+import writeFileAtomic from "write-file-atomic";
+import { decodeModule, type ModuleInput } from "../config/index.ts";
+import { type Diagnostic, hasErrors, locatePath, warning } from "../diagnostics/index.ts";
+import { applyReplacements, type LiftedFile, liftModule } from "../lift/index.ts";
+import { noConfiguration } from "./convert-file.ts";
+import { accessing, describeFailure } from "./read.ts";
+import { decodeOptions, type Input, type ReadOptions } from "./settings.ts";
+import { modulesOf } from "./tree.ts";
+
+export interface LiftOptions extends ReadOptions {
+  /** Edit the files in place. Default false. */
+  readonly write?: boolean | undefined;
+  readonly ignore?: boolean | undefined;
+}
+
+/** Rewrites hand-written JSON as calls of `jsonencode`. A module with an error in it is left alone, and does not stop the others. */
+export function liftPaths(
+  inputs: readonly Input[],
+  options: LiftOptions,
+): { files: LiftedFile[]; diagnostics: Diagnostic[] } {
+  const settings = decodeOptions(options);
+  const modules = modulesOf(inputs, options);
+  if (modules.length === 0) throw noConfiguration();
+  const files: LiftedFile[] = [];
+  const diagnostics: Diagnostic[] = [];
+  for (const { directory, load } of modules) {
+    try {
+      const input: ModuleInput = load();
+      // The whole module is decoded, since any file may declare the variables that a string uses.
+      const module = decodeModule(
+        { ...input, files: [...input.files, ...(input.neighbours ?? [])], neighbours: [] },
+        settings,
+      );
+      const errors = module.files
+        .filter(({ source }) => input.files.includes(source))
+        .flatMap((file) => file.diagnostics);
+      const lifted = hasErrors(errors) ? [] : liftModule(module).filter(({ source }) => input.files.includes(source));
+      for (const diagnostic of [...errors, ...lifted.flatMap(({ skipped }) => skipped)]) diagnostics.push(diagnostic);
+      for (const file of lifted.filter(({ replacements }) => replacements.length > 0)) {
+        const { name, text } = file.source;
+        if (directory !== undefined && lstatSync(name).isSymbolicLink()) {
+          diagnostics.push(
+            warning(
+              "lift/skipped",
+              "This file was left as it is",
+              "The cause: it is a symbolic link, and other modules may share it.",
+              locatePath(name),
+            ),
+          );
+          continue;
+        }
+        if (options.write)
+          accessing(name, () => writeFileAtomic.sync(name, applyReplacements(text, file.replacements)), "write");
+        files.push(file);
+      }
+    } catch (thrown) {
+      diagnostics.push(describeFailure(thrown, directory ?? ""));
+    }
+  }
+  return { files, diagnostics };
+}
