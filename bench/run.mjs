@@ -17,12 +17,13 @@ import { tsImport } from "tsx/esm/api";
 import { parseHcl } from "../dist/lib/hcl.js";
 import { parse as parseGeneric } from "../dist/lib/hcl2json.js";
 import { convert } from "../dist/lib/index.js";
+import { normalize, satisfies } from "../dist/lib/typejson.js";
 
 const { filesUnder, peer } = await tsImport("./peers.ts", import.meta.url);
 const { install } = await tsImport("../scripts/conda.ts", import.meta.url);
 
 const [folder, ...chosen] = process.argv.slice(2);
-if (!folder) throw new Error("Usage: npm run bench -- FOLDER [parse] [convert] [tree] [cold] [large]");
+if (!folder) throw new Error("Usage: npm run bench -- FOLDER [parse] [convert] [tree] [cold] [large] [typejson]");
 const CLI = new URL("../dist/bin/terrajson.cjs", import.meta.url).pathname;
 const scratch = mkdtempSync(join(tmpdir(), "terrajson-bench-"));
 process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
@@ -157,6 +158,57 @@ const BENCHMARKS = {
     );
   },
 
+  async typejson() {
+    const item = (at) => ({
+      name: `item-${(at * 7919) % 1000003}`,
+      port: at % 65536,
+      weight: at / 8,
+      enabled: at % 3 === 0,
+      tags: ["b", `t${at % 100}`],
+      spec: { path: `/v1/${at}`, note: null },
+    });
+    const text = JSON.stringify({ items: Array.from({ length: 80_000 }, (_, at) => item(at)) });
+    const rules = {
+      "/items": { key: "name" },
+      "/items/*/id": { computed: true },
+      "/items/*/protocol": { default: "TCP" },
+      "/items/*/tags": { unordered: true },
+    };
+    const [bare, ruled, native] = await race(
+      7,
+      () => Buffer.byteLength(normalize(text)),
+      () => Buffer.byteLength(normalize(text, rules)),
+      () => JSON.stringify(JSON.parse(text)),
+    );
+    const work = `Normalising ${(text.length / 1e6).toFixed(0)} MB`;
+    report(
+      `${work}, in times \`JSON.parse\` and \`stringify\``,
+      `${bare.toFixed(0)} ms; ${native.toFixed(0)} ms`,
+      bare / native,
+      "at most",
+      6,
+    );
+    report(`${work} with rules`, `${ruled.toFixed(0)} ms`, ruled / native, "at most", 6);
+    const task = (length) => {
+      const items = Array.from({ length }, (_, at) => item(at));
+      const [written, actual] = [items, items.map((each, id) => ({ ...each, id })).reverse()].map((each) =>
+        JSON.stringify({ items: each }),
+      );
+      return () => {
+        if (!satisfies(written, actual, { ...rules, "/items": { unordered: true } }))
+          throw new Error("The two should match.");
+      };
+    };
+    const [many, few] = await race(5, task(100_000), task(10_000));
+    report(
+      "Comparing 100,000 unordered items, in times 10,000",
+      `${many.toFixed(0)} ms; ${few.toFixed(0)} ms`,
+      many / few,
+      "at most",
+      15,
+    );
+  },
+
   async large() {
     const probe = join(scratch, "peak.cjs");
     writeFileSync(probe, 'process.on("exit", () => console.error("peak", process.resourceUsage().maxRSS));');
@@ -190,5 +242,6 @@ console.log(
   `${paths.length} files, ${megabytes.toFixed(2)} MB, Node ${process.version}\n\n| Work | Measured | Ratio | Target | |\n|---|---|---|---|---|`,
 );
 // Those that start programs come first, since a large heap here would make each start slower.
-for (const name of chosen.length > 0 ? chosen : ["cold", "tree", "large", "parse", "convert"]) await BENCHMARKS[name]();
+for (const name of chosen.length > 0 ? chosen : ["cold", "tree", "large", "parse", "convert", "typejson"])
+  await BENCHMARKS[name]();
 process.exit();

@@ -19,6 +19,10 @@ test("the entry points export what is promised", async () => {
   );
   assert.equal(await names("terrajson/hcl"), "children parseExpression parseHcl parseTemplate renderDiagnostic");
   assert.equal(await names("terrajson/hcl2json"), "convertFiles parse");
+  assert.equal(
+    await names("terrajson/typejson"),
+    "Decimal DiagnosticError PRESETS checkRules deriveRules diff equal expand flatten normalize parseDocument plan printDocument redact refresh satisfies settle toTerraform",
+  );
 });
 
 test("terrajson/hcl is under 40 KB gzipped, and runs with nothing but the language's own globals", () => {

@@ -50,9 +50,14 @@ function findRepeat(node: JsonNode): JsonMember | undefined {
       if (found) return found;
     }
   } else if (node.kind === "object") {
-    const seen = node.members.length > 1 ? new Set<string>() : undefined;
-    for (const member of node.members) {
-      const found = seen && seen.size === seen.add(member.key).size ? member : findRepeat(member.value);
+    const { members } = node;
+    // In a small object, a search beats a set.
+    const seen = members.length > 12 ? new Set<string>() : undefined;
+    for (let at = 0; at < members.length; at++) {
+      const member = members[at] as JsonMember;
+      let isRepeat = seen !== undefined && seen.size === seen.add(member.key).size;
+      for (let earlier = 0; !seen && earlier < at; earlier++) isRepeat ||= members[earlier]?.key === member.key;
+      const found = isRepeat ? member : findRepeat(member.value);
       if (found) return found;
     }
   }

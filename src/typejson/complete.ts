@@ -72,13 +72,23 @@ function serverPart(
 ): Json | undefined {
   if (!how.computed || !place.reaches("computed") || place.rule.ignore) return undefined;
   if (place.rule.computed) return how.computed(source, place);
-  if (above.includes(place) || place.hasIndexes || place.rule.embedded || above.length > MAX_UNWRITTEN)
+  if (
+    above.includes(place) ||
+    isList(place) ||
+    place.rule.default ||
+    place.rule.embedded ||
+    above.length > MAX_UNWRITTEN
+  )
     return undefined;
   const members = [...place.keys].flatMap((key) => {
     const value = serverPart(memberOf(source, key), place.member(key), how, [...above, place]);
     return value ? [{ key, value }] : [];
   });
   return members.length > 0 ? { kind: "object", members } : undefined;
+}
+
+function isList(place: Place): boolean {
+  return place.hasIndexes || place.isUnordered || place.rule.wrap === true;
 }
 
 /** A computed path is planned under at most this many objects that are not written. Schemas that refer to each other would otherwise multiply. */

@@ -54,17 +54,25 @@ function listForm(items: readonly Json[], place: Place): string {
 
 function objectForm(members: readonly Member[], place: Place): string {
   const all = members.slice();
-  for (const key of place.keys) {
-    const value = place.member(key).rule.default;
-    if (value && !members.some((member) => member.key === key)) all.push({ key, value });
-  }
-  if (all.length > 1) all.sort((left, right) => (left.key < right.key ? -1 : 1));
+  for (const fallback of place.defaults) if (!members.some(({ key }) => key === fallback.key)) all.push(fallback);
+  sortMembers(all);
   let text = "";
   for (const { key, value } of all) {
-    const form = memberForm(value, place.member(key), place.keys.has(key));
+    const form = memberForm(value, place.member(key), place.keys.size > 0 && place.keys.has(key));
     if (form !== undefined) text += `${text === "" ? "" : ","}${jsonString(key)}:${form}`;
   }
   return `{${text}}`;
+}
+
+/** Most objects are small, and for those an insertion sort is several times as quick as the built-in one. */
+function sortMembers(members: Member[]): void {
+  if (members.length > 16) members.sort((left, right) => (left.key < right.key ? -1 : 1));
+  for (let at = 1; at < members.length; at++) {
+    const member = members[at] as Member;
+    let to = at;
+    for (; to > 0 && (members[to - 1] as Member).key > member.key; to--) members[to] = members[to - 1] as Member;
+    members[to] = member;
+  }
 }
 
 /** A member's normal form, or `undefined` if it is left out. A default under `*` has no key to be filled in at, so there it is what is left out. */

@@ -52,15 +52,15 @@ const FLAGS = [
   "sensitive",
   "replace",
 ];
-const NAMES = [...FLAGS, "default", "computed", "key", "format", "like"];
+export const RULE_NAMES: readonly string[] = [...FLAGS, "default", "computed", "key", "format", "like"];
 
 /** Reads one rule. What is wrong with it goes to `report`. */
 export function readRule(node: Json, report: (problem: string) => void): CheckedRule {
   if (node.kind !== "object") report('A rule is an object, such as { "computed": true }.');
   const entries = (node.kind === "object" ? node.members : []).flatMap(({ key: name, value }) => {
-    const read = NAMES.includes(name)
+    const read = RULE_NAMES.includes(name)
       ? readSetting(name, value)
-      : { problem: `There is no rule "${name}".${didYouMean(name, NAMES)}` };
+      : { problem: `There is no rule "${name}".${didYouMean(name, RULE_NAMES)}` };
     if ("problem" in read) report(read.problem);
     return "setting" in read ? [[name, read.setting]] : [];
   });
