@@ -3,7 +3,8 @@ import assert from "node:assert/strict";
 import { cpSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { parseArgs } from "node:util";
-import { convertPaths } from "../src/index.ts";
+import { check, convertPaths, verify } from "../src/index.ts";
+import { liftPaths } from "../src/workspace/index.ts";
 import { assertNoErrors, converted } from "../test/support/convert.ts";
 import { observe, run, unformatted } from "../test/support/engine.ts";
 import { contents, copyOf, directory } from "../test/support/files.ts";
@@ -33,6 +34,22 @@ function selfContained(root: string): string[] {
   return [...sources.keys()].filter(isLocal);
 }
 
+/** Has Terraform decode each string that `lift` would rewrite, before and after. Gives how many there are. */
+async function judgeLift(repository: string): Promise<number> {
+  const pairs = liftPaths([repository], {}).files.flatMap(({ source, replacements }) =>
+    replacements.map(({ start, end, text }) => [source.text.slice(start, end), text]),
+  );
+  const decoded = async (side: number): Promise<unknown> => {
+    const outputs = pairs.map((pair, at) => `output "v${at}" {\n  value = jsondecode(${pair[side]}\n)\n}\n`);
+    // The strings are taken out of their modules, so any local that they use gets a stand-in.
+    const names = new Set(pairs.flatMap(([before = ""]) => before.match(/(?<=\blocal\.)[\w-]+/g) ?? []));
+    const locals = `locals {\n${[...names].map((name) => `  ${name} = "${name}"\n`).join("")}}\n`;
+    return (await observe(directory({ "main.tf": locals + outputs.join("") }))).planned_values;
+  };
+  assert.deepEqual(await decoded(1), await decoded(0));
+  return pairs.length;
+}
+
 for (const repository of repositories) {
   const [json, hcl] = [directory(), directory()];
   const there = await convertPaths([repository], { to: "json", out: json, ignore: false });
@@ -41,9 +58,17 @@ for (const repository of repositories) {
   assertNoErrors(back);
   assert.equal(await unformatted(hcl), "");
   const guessed = back.diagnostics.filter(({ code }) => code === "convert/guess");
-  const providers = new Set(guessed.map(({ detail }) => /provider (\S+)/.exec(detail)?.[1]));
+  const providers = new Set(guessed.map(({ detail }) => /provider ([\w/-]+)/.exec(detail)?.[1]));
   const files = back.modules.flatMap(({ written }) => written).length;
   console.log(`${repository}: ${files} files there and back; ${guessed.length} guesses ${[...providers].join(" ")}`);
+
+  const { verdict, differences } = verify(repository, hcl);
+  const faulty = check([repository]).diagnostics.filter(({ severity }) => severity === "error");
+  console.log(`  verify after both trips: ${verdict}${differences.map(({ summary }) => `\n    ${summary}`).join("")}`);
+  console.log(
+    `  check has errors in: ${[...new Set(faulty.map(({ subject }) => dirname(subject?.source.name ?? "")))].join(" ") || "no module"}`,
+  );
+  console.log(`  lift rewrites ${await judgeLift(repository)} strings, and Terraform decodes the same documents`);
 
   const original = copyOf(repository);
   let valid = 0;

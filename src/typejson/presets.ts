@@ -82,6 +82,7 @@ const KUBERNETES: Rules = {
   "/spec/ports/*/protocol": { default: "TCP" },
   ...under("/spec/ports/*", "targetPort nodePort", { computed: true }),
 
+  "/spec/jobTemplate/metadata": { omitempty: true },
   "/spec/jobTemplate/spec/template": { like: "/spec/template" },
   "/spec/template/metadata": { omitempty: true },
   "/spec/template/metadata/creationTimestamp": { omitempty: true },
