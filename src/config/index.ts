@@ -25,7 +25,7 @@ export {
   isLanguageNote,
   schemaRemedy,
 } from "./describe-note.ts";
-export { baseName, type FileRole, fileRole, hiddenFiles, isEngineFile, type Syntax } from "./file-name.ts";
+export { baseName, fileRole, hiddenFiles, isEngineFile, type Syntax } from "./file-name.ts";
 export {
   type Argument,
   addressStep,
@@ -43,7 +43,6 @@ export {
   type Note,
   type Overridden,
   type Owner,
-  type Shape,
 } from "./model.ts";
 export { mergeOverrides } from "./overrides.ts";
 export type { Declaration } from "./providers.ts";

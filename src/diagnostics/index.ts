@@ -2,7 +2,6 @@ export { CODES, type Code } from "./codes.ts";
 export {
   type Diagnostic,
   DiagnosticError,
-  describeLocation,
   error,
   hasErrors,
   isDiagnosticError,
@@ -13,12 +12,9 @@ export {
 } from "./diagnostic.ts";
 export { describeSizeLimit, MAX_DEPTH, MAX_SIZE, type ParseOptions } from "./limits.ts";
 export {
-  type DiagnosticData,
   diagnosticData,
   inert,
-  type LocationData,
   locationData,
-  type Paint,
   renderDiagnostic,
 } from "./render.ts";
 export { firstIndex, type Position, Source, type Span } from "./source.ts";

@@ -1,25 +1,16 @@
 export type {
   Attribute,
-  Binary,
-  BinaryOperator,
   Block,
   Body,
-  Call,
   Code,
-  Conditional,
   Embedded,
   Expression,
-  ForExpression,
   HclFile,
   Iteration,
   Label,
   ObjectEntry,
   ObjectExpression,
-  Splat,
-  Template,
   TemplatePart,
-  TupleExpression,
-  Unary,
 } from "./ast.ts";
 export { isIdentifier } from "./chars.ts";
 export { evaluate } from "./evaluate.ts";
@@ -28,7 +19,6 @@ export { formatHcl } from "./format.ts";
 export {
   embed,
   hasTemplateSyntax,
-  type JsonContext,
   jsonBlocks,
   jsonExpression,
   jsonMembers,

@@ -7,6 +7,6 @@ export {
   parseDocument,
   printDocument,
 } from "./document.ts";
-export type { JsonArray, JsonMember, JsonNode, JsonObject, JsonScalar, JsonString } from "./node.ts";
-export { type JsonResult, offsetInString, parseJson } from "./parse.ts";
+export type { JsonMember, JsonNode, JsonScalar, JsonString } from "./node.ts";
+export { offsetInString, parseJson } from "./parse.ts";
 export { jsonList, jsonString } from "./print.ts";

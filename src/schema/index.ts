@@ -1,11 +1,11 @@
 export { BUILT_IN, impliedAddress, parseAddress } from "./address.ts";
-export { type Catalog, type FoundSchema, findSchema, type Requirement, type Shelf } from "./catalog.ts";
+export { type Catalog, type FoundSchema, findSchema, type Shelf } from "./catalog.ts";
 export { readSchemaDocument } from "./document.ts";
-export { describeEngine, type Engine, type EngineName, OPENTOFU, parseEngine, TERRAFORM } from "./engine.ts";
+export { describeEngine, type Engine, OPENTOFU, parseEngine, TERRAFORM } from "./engine.ts";
 export { type FileKind, fileRule } from "./language.ts";
 export { DYNAMIC_BLOCK, SCHEMA_BODY, TEMPLATE } from "./language-common.ts";
 export { LOCK_FILE, type LockFile, parseLockFile } from "./lock-file.ts";
-export { type Codec, decodePack, encodePack } from "./pack.ts";
+export { decodePack, encodePack } from "./pack.ts";
 export {
   type AttributeSchema,
   type BlockSchema,

@@ -1,5 +1,5 @@
 export { type Derived, type DeriveOptions, deriveRules } from "./derive.ts";
-export { type Expanded, type ExpandOptions, expand, type Plain, toPlain, type ValueProblem } from "./expand.ts";
+export { type Expanded, expand, type Plain, toPlain } from "./expand.ts";
 export { Decimal, flatten } from "./flatten.ts";
 export { checkRules, type Input, type RulesInput } from "./input.ts";
 export { type Plan, plan, type Refreshed, refresh, type Settled, settle } from "./life-cycle.ts";
@@ -12,7 +12,6 @@ export {
   equal,
   normalize,
   redact,
-  type SatisfiesOptions,
   satisfies,
 } from "./relations.ts";
 export type { Edit, Excuse } from "./report.ts";

@@ -41,7 +41,7 @@ export function pairItems(
 }
 
 /** The normal form of an item's key, if it has one. */
-export function keyOf(item: Json, place: Place): string | undefined {
+function keyOf(item: Json, place: Place): string | undefined {
   const forms = (place.rule.key ?? []).map((field) =>
     memberForm(memberOf(item, field), place.item().member(field), true),
   );

@@ -1,12 +1,10 @@
 export { convertValue, type Mismatch } from "./convert.ts";
 export {
   BOOL,
-  type CollectionType,
   DYNAMIC,
   decodeType,
   encodeType,
   equalTypes,
-  hasDynamic,
   innerTypes,
   isCollectionType,
   NUMBER,
@@ -18,10 +16,8 @@ export {
 export { unify } from "./unify.ts";
 export {
   boolValue,
-  compareStrings,
   equalValues,
   innerValues,
-  isWhollyKnown,
   NULL,
   numberValue,
   type Path,

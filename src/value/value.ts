@@ -48,7 +48,7 @@ function compareItems(left: Value, right: Value): number {
 }
 
 /** Orders by code point, as the engine's comparison of UTF-8 bytes does. */
-export function compareStrings(left: string, right: string): number {
+function compareStrings(left: string, right: string): number {
   const length = Math.min(left.length, right.length);
   for (let at = 0; at < length; at++) {
     if (left.charCodeAt(at) !== right.charCodeAt(at)) return (left.codePointAt(at) ?? 0) - (right.codePointAt(at) ?? 0);
@@ -86,7 +86,7 @@ export function innerValues(value: Value): readonly Value[] {
   return "items" in value ? value.items : "entries" in value ? [...value.entries.values()] : [];
 }
 
-export function isWhollyKnown(value: Value): boolean {
+function isWhollyKnown(value: Value): boolean {
   return value.kind !== "unknown" && innerValues(value).every(isWhollyKnown);
 }
 

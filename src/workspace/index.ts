@@ -1,4 +1,4 @@
-export { bundledPacks, cachedPacks, type SchemaInput } from "./catalog.ts";
+export { bundledPacks, cachedPacks } from "./catalog.ts";
 export { type CheckOptions, type CheckResult, check } from "./check-paths.ts";
 export {
   type ConvertOptions,
@@ -15,5 +15,5 @@ export { liftPaths } from "./lift-paths.ts";
 export { isDirectory } from "./module-files.ts";
 export { readStream } from "./read.ts";
 export { pullSchemas } from "./schema-pull.ts";
-export type { Input, ReadOptions, TextInput } from "./settings.ts";
+export type { Input, ReadOptions } from "./settings.ts";
 export { type VerifyOptions, type VerifyResult, verify } from "./verify-paths.ts";
