@@ -99,6 +99,8 @@ describe("json encode", () => {
 
   for (const [input, status, message] of [
     ["a: yes", 0, /read as text/],
+    ["a: 1_000", 0, /read as text/],
+    ["on: 1", 0, /read as text/],
     ["a: 1\n---\nb: 2\n---\n", 0, /several documents/],
     ["mode: 0644", 2, /octal/],
     ["a: !Ref hunter2", 2, /tag resolve failed/],

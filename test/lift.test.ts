@@ -50,6 +50,11 @@ describe("lift", () => {
     [local(heredoc('{"a": "e\\u0301"}')), /normal form C/],
     [local(heredoc(`{"a": 0.${"1".repeat(200)}}`)), /more digits/],
     [local(heredoc('{"b": "%s", "a": "%s"}')), /format\(\)/],
+    [local('try("{\\"a\\": ${var.n}}", "{}")'), /call of try/],
+    [
+      'locals {\n  a = "[\\"<X>\\"]"\n  b = [local.a]\n  c = replace(local.b[0], "<X>", "y")\n}\n',
+      /reads the exact text of this local/,
+    ],
     [local('md5("{\\"a\\": 1}")'), /call of md5/],
     ['variable "d" {\n  default = "{\\"a\\": 1}"\n}\n', /no function can be called/],
   ]) {

@@ -124,6 +124,8 @@ describe("bad input", () => {
     [{ "/a": { unordered: true }, "/a/0": { ignore: true } }, /at \/a.*no order/],
     [{ "/a": { like: "/b" } }, /at \/a.*no rule/],
     [{ "/a": { default: {}, like: "" } }, /at \/a.*without end/],
+    [{ "/a": { wrap: true }, "/a/b": { sensitive: true } }, /at \/a.*never apply/],
+    [{ "": { wrap: true }, "/*": { like: "", wrap: true } }, /without end/],
     [{ $version: 2 }, /version 1/],
     ["iam", /Unknown preset/],
   ]) {
@@ -312,7 +314,7 @@ describe("the life cycle", () => {
   });
 
   test("no object is made up for a computed path where a list or a default belongs", () => {
-    for (const rule of [{ wrap: true }, { default: null }])
+    for (const rule of [{ unordered: true }, { default: null }])
       assert.deepEqual(plan(undefined, "{}", { "/a": rule, "/a/id": { computed: true } }).unknown, []);
   });
 
@@ -495,4 +497,58 @@ describe("derived rules", () => {
     );
     assert.match(deriveRules({ $ref: "other.json#/a" }).diagnostics[0].summary, /Cannot follow/);
   });
+});
+
+describe("nothing real is hidden", () => {
+  const stateOf = (written, answer, rules) =>
+    settle(plan(undefined, text(written), rules).planned, text(answer), rules).state;
+
+  test("an object that has only defaults and computed paths is still added and removed", () => {
+    const rules = { "/backup/id": { computed: true }, "/backup/enabled": { default: true } };
+    const [written, answer] = [{ backup: { enabled: true } }, { backup: { enabled: true, id: 7 } }];
+    assert.equal(plan(stateOf({}, {}, rules), text(written), rules).action, "update");
+    assert.equal(plan(stateOf(written, answer, rules), "{}", rules).action, "update");
+    assert.equal(refresh("{}", text(answer), rules).drift.length, 1);
+  });
+
+  test("an unknown key may replace", () => {
+    assert.equal(
+      plan('{"l":[{"n":"a","z":1}]}', partly({ l: [{ n: "?", z: 1 }] }), {
+        "/l": { key: "n" },
+        "/l/*/z": { replace: true },
+      }).action,
+      "replace",
+    );
+  });
+
+  test("plain data is not taken for a document", () => {
+    for (const value of [{ a: 1 }, { kind: "Deployment" }, { kind: "object" }, [], null])
+      assert.throws(() => satisfies(value, "{}"), /flatten/);
+  });
+});
+
+test("what holds only write-only paths need not come back", () => {
+  const rules = { "/auth/p": { writeonly: true }, "/k/*": { writeonly: true } };
+  assert.ok(satisfies('{"auth":{"p":1},"k":[1]}', '{"k":[]}', rules));
+  assert.ok(!satisfies('{"auth":{"p":1,"user":1}}', "{}", rules));
+});
+
+test("secrets stay hidden in unknown paths, derived items and a list that should be an object", () => {
+  assert.deepEqual(
+    plan(undefined, '{"s":{"hunter2":{}}}', { "/s": { sensitive: true }, "/s/*/id": { computed: true } }).unknown,
+    ["/s"],
+  );
+  const { rules } = deriveRules({
+    properties: { keys: { items: { writeOnly: true } }, db: { properties: { pw: { format: "password" } } } },
+  });
+  assert.doesNotMatch(
+    text(diff('{"keys":[1],"db":{}}', '{"keys":["hunter2"],"db":[{"pw":"hunter2"}]}', rules)),
+    /hunter2/,
+  );
+});
+
+test("deeply nested keyed lists compare without doubling at each level", () => {
+  const nest = (depth, more) => ({ name: "n", ...more, children: depth > 0 ? [nest(depth - 1, more)] : [] });
+  const rules = { "/children": { key: "name" }, "/children/*": { like: "" }, "/id": { computed: true } };
+  assert.deepEqual(refresh(text(nest(60)), text(nest(60, { id: 1 })), rules).drift, []);
 });

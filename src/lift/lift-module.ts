@@ -8,9 +8,10 @@ import {
   type Module,
 } from "../config/index.ts";
 import { type Diagnostic, locate, type Source, type Span, warning } from "../diagnostics/index.ts";
-import { children, type Expression, loneInterpolation, rootName } from "../hcl/index.ts";
+import { children, type Expression, rootName } from "../hcl/index.ts";
 import { liftString, looksLikeDocument } from "./lift-string.ts";
 import { assurer } from "./plain-values.ts";
+import { localsReadAsText, passedOn } from "./text-use.ts";
 
 /** Text that takes the place of a span. */
 export interface Replacement extends Span {
@@ -25,24 +26,13 @@ export interface LiftedFile {
   readonly skipped: readonly Diagnostic[];
 }
 
-/** These hand their arguments on without looking at the text, or read it as JSON. */
-const PASSING_FUNCTIONS = new Set([
-  "jsondecode",
-  "merge",
-  "concat",
-  "tolist",
-  "tomap",
-  "try",
-  "coalesce",
-  "sensitive",
-  "nonsensitive",
-  "flatten",
-]);
-
 /** Finds the JSON that is written by hand in a module's native files, and rewrites it where the document stays the same. */
 export function liftModule(module: Module): LiftedFile[] {
   const assure = assurer(module);
-  return module.files.filter(({ syntax }) => syntax === "hcl").map((file) => new FileLifter(file, assure).lift());
+  const readAsText = localsReadAsText(module);
+  return module.files
+    .filter(({ syntax }) => syntax === "hcl")
+    .map((file) => new FileLifter(file, assure, readAsText).lift());
 }
 
 export function applyReplacements(text: string, replacements: readonly Replacement[]): string {
@@ -55,10 +45,12 @@ export function applyReplacements(text: string, replacements: readonly Replaceme
 class FileLifter {
   private readonly file: ConfigFile;
   private readonly assure: ReturnType<typeof assurer>;
+  private readonly readAsText: ReadonlySet<Argument>;
   private readonly replacements: Replacement[] = [];
   private readonly skipped: Diagnostic[] = [];
 
-  constructor(file: ConfigFile, assure: ReturnType<typeof assurer>) {
+  constructor(file: ConfigFile, assure: ReturnType<typeof assurer>, readAsText: ReadonlySet<Argument>) {
+    this.readAsText = readAsText;
     this.file = file;
     this.assure = assure;
   }
@@ -83,7 +75,9 @@ class FileLifter {
     }
   }
 
-  private obstacle({ name, rule }: Argument, { shape }: Body): string | undefined {
+  private obstacle(argument: Argument, { shape }: Body): string | undefined {
+    const { name, rule } = argument;
+    if (this.readAsText.has(argument)) return "another expression reads the exact text of this local";
     if (!isTemplate(rule) || rule.dependsOnEngine) return "no function can be called here";
     if (this.file.role.kind !== "module") return "a test may compare its text";
     return name === "id" && shape.rule.arguments.has("to") ? "it is an id, which is compared as text" : undefined;
@@ -127,27 +121,5 @@ class FileLifter {
     const indent = /^[ \t]*/.exec(source.text.slice(lineStart, Math.min(start, lineStart + 200)))?.[0] ?? "";
     const lineEnd = source.text[lineStart - 2] === "\r" ? "\r\n" : "\n";
     this.replacements.push({ start, end, text: replacement.replaceAll("\n", lineEnd + indent) });
-  }
-}
-
-/** The parts of an expression that become its value, or parts of that, with their text unread. */
-function passedOn(node: Expression): readonly (Expression | undefined)[] {
-  switch (node.kind) {
-    case "tuple":
-    case "parentheses":
-      return children(node);
-    case "object":
-      return node.entries.map(({ value }) => value);
-    case "conditional":
-      return [node.whenTrue, node.whenFalse];
-    case "for":
-      return [node.value];
-    case "call":
-      return PASSING_FUNCTIONS.has(node.name) ? node.args : [];
-    case "member":
-    case "index":
-      return [node.object];
-    default:
-      return [loneInterpolation(node)];
   }
 }

@@ -25,6 +25,8 @@ export class Comparison {
   /** Without one, the walk ends at the first difference. */
   private readonly report: Report | undefined;
   private readonly silent: Comparison;
+  /** The latest verdict on each value. */
+  private readonly verdicts = new Map<Json, { right: Json; place: Place; isMatch: boolean }>();
 
   constructor(leniency: Leniency, report?: Report) {
     this.leniency = leniency;
@@ -33,13 +35,20 @@ export class Comparison {
   }
 
   readonly matches = (left: Json, right: Json, place: Place): boolean => {
+    // Pairing items and then comparing them would otherwise double the work at each level of lists.
+    const verdicts = this.report ? this.silent.verdicts : this.verdicts;
+    const isNested = left.kind === "array" || left.kind === "object";
+    const known = isNested ? verdicts.get(left) : undefined;
+    if (known?.right === right && known.place === place) return known.isMatch;
+    let isMatch = true;
     try {
       this.silent.compare(left, right, place, undefined);
-      return true;
     } catch (thrown) {
       if (thrown !== DIFFERS) throw thrown;
-      return false;
+      isMatch = false;
     }
+    if (isNested) verdicts.set(left, { right, place, isMatch });
+    return isMatch;
   };
 
   pair(lefts: readonly Json[], rights: readonly Json[], place: Place): Pairing {
@@ -94,12 +103,23 @@ export class Comparison {
     trail: Trail | undefined,
   ): readonly Json[] {
     if (place.item().rule.ignore && !place.hasIndexes) return lefts;
+    if (this.leniency.writeonly && rights.length === 0 && lefts.length > 0 && place.item().rule.writeonly) {
+      this.excuse(trail, "writeonly");
+      return lefts;
+    }
     const takesMore = (index: number): boolean =>
       this.leniency.computed === true && Boolean(place.item(index).rule.computed);
     if (!this.report && (lefts.length > rights.length || (lefts.length < rights.length && !takesMore(lefts.length))))
       throw DIFFERS;
     const { partners } =
       this.report || place.isUnordered ? this.pair(lefts, rights, place) : { partners: [...lefts.keys()] };
+    if (!this.report) {
+      const isMatched = (item: Json, index: number): boolean =>
+        partners[index] !== undefined && this.matches(item, rights[partners[index]] as Json, place.item(index));
+      if (!lefts.every(isMatched) || !rights.every((_, index) => index < lefts.length || takesMore(index)))
+        throw DIFFERS;
+      return lefts;
+    }
     /** The result by index on the right, which is the order that a changed list takes. */
     const merged = new Map<number, Json>();
     let isChanged = false;
@@ -179,10 +199,14 @@ export class Comparison {
     }
     if (!left && !right)
       return written && given && printDocument(written) === printDocument(given) ? written : excused("omitempty");
+    if (left && this.leniency.writeonly && holdsOnly(left, place, (inner) => inner.writeonly))
+      return excused("writeonly");
     if (left && this.leniency.unknown && isOnlyUnknown(left)) return written;
     if (!written && !left && this.leniency.undeclared) return excused("undeclared");
     // An object need not be written to hold what the server owns, nor need one that counts as absent be empty on the other side.
-    const mayHold = written ? written.kind === "object" : rule.omitempty || holdsServerPath(right as Json, place);
+    const mayHold = written
+      ? written.kind === "object"
+      : rule.omitempty || holdsOnly(right as Json, place, (inner) => inner.computed || inner.ignore);
     if (
       !left &&
       right?.kind === "object" &&
@@ -226,11 +250,14 @@ function isOnlyUnknown(node: Json): boolean {
   );
 }
 
-/** Whether an object has a computed or ignored path in it, which explains why it is there. */
-function holdsServerPath(node: Json, place: Place): boolean {
-  const isServers = ({ key, value }: Member): boolean => {
-    const inner = place.member(key);
-    return Boolean(inner.rule.computed || inner.rule.ignore) || holdsServerPath(value, inner);
-  };
-  return node.kind === "object" && node.members.some(isServers);
+/** Whether a value has nothing in it but paths whose rules pass `test`, and so is only there to hold those. */
+function holdsOnly(node: Json, place: Place, test: (rule: Place["rule"]) => unknown): boolean {
+  const isCovered = (inner: Json, at: Place): boolean => Boolean(test(at.rule)) || holdsOnly(inner, at, test);
+  if (node.kind === "array")
+    return node.items.length > 0 && node.items.every((item, index) => isCovered(item, place.item(index)));
+  return (
+    node.kind === "object" &&
+    node.members.length > 0 &&
+    node.members.every(({ key, value }) => isCovered(value, place.member(key)))
+  );
 }

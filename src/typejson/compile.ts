@@ -113,6 +113,11 @@ function findProblem(place: Place, finite: Set<Place>): string | undefined {
     return "Its items have no order, so no rule can name one by its index. Use *.";
   const ignoredKey = place.rule.key?.find((field) => place.item().member(field).rule.ignore);
   if (ignoredKey !== undefined) return `Its key "${ignoredKey}" is ignored, and so cannot pair items.`;
+  const named = place.rule.wrap ? [...place.keys].find((key) => !/^\d+$/.test(key)) : undefined;
+  if (named !== undefined) return `It is read as a list, so the rule for "${named}" would never apply. Put it under *.`;
+  const wrapped = new Set<Place>();
+  for (let inner = place; inner.rule.wrap; inner = inner.item(0))
+    if (wrapped.size === wrapped.add(inner).size) return "It wraps a value in lists without end.";
   if (!hasFiniteDefault(place, finite, new Set())) return "Its default contains itself without end.";
   return findContradiction(place.rule);
 }

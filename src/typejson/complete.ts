@@ -72,10 +72,11 @@ function serverPart(
 ): Json | undefined {
   if (!how.computed || !place.reaches("computed") || place.rule.ignore) return undefined;
   if (place.rule.computed) return how.computed(source, place);
+  // An object that was made up for its computed paths must not seem to have been written, with its defaults.
   if (
     above.includes(place) ||
     isList(place) ||
-    place.rule.default ||
+    place.reaches("default") ||
     place.rule.embedded ||
     above.length > MAX_UNWRITTEN
   )

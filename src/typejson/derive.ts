@@ -213,13 +213,13 @@ function ruleOf(facets: readonly Json[], pointer: string): Rule {
   // The root and an item are never absent.
   const mayBeAbsent = pointer !== "" && !pointer.endsWith("/*");
   const isComputed = mayBeAbsent && isTrue(find("readOnly"));
-  const isWriteOnly = mayBeAbsent && !isComputed && isTrue(find("writeOnly"));
+  const isWriteOnly = isTrue(find("writeOnly"));
   const fallback = mayBeAbsent && !isComputed ? find("default") : undefined;
   const keys = has("x-kubernetes-list-type", "map") ? find("x-kubernetes-list-map-keys") : undefined;
   return {
     ...(fallback && { default: toPlain(fallback) }),
     ...(isComputed && { computed: true }),
-    ...(isWriteOnly && { writeonly: true }),
+    ...(isWriteOnly && !isComputed && { writeonly: true }),
     ...((isWriteOnly || has("format", "password")) && { sensitive: true }),
     ...(has("x-kubernetes-list-type", "set") && { unordered: true }),
     ...(keys && { key: toPlain(keys) as string[] }),

@@ -1,5 +1,5 @@
 import type { Json } from "../json/index.ts";
-import { effectiveMember, embeddedIn, itemsOf, scalarForm } from "./normal-form.ts";
+import { effectiveMember, embeddedIn, itemsOf, normalForm, scalarForm } from "./normal-form.ts";
 import type { Place } from "./place.ts";
 
 /**
@@ -16,8 +16,16 @@ export function featuresOf(item: Json, place: Place): Set<string> {
     else if (node.kind === "object") {
       for (const { key, value } of node.members) {
         const inner = at.member(key);
-        // A default may be spelled out on one side only.
-        if (!inner.rule.default) visit(effectiveMember(value, inner), inner, `${path}/${key}`);
+        const [meant, fallback] = [effectiveMember(value, inner), inner.rule.default];
+        // A default may be spelled out on one side only, so only a plain value that differs from it counts.
+        const counts =
+          !fallback ||
+          (meant &&
+            !inner.rule.embedded &&
+            !inner.rule.wrap &&
+            ("value" in meant || "text" in meant) &&
+            normalForm(meant, inner) !== normalForm(fallback, inner));
+        if (counts) visit(meant, inner, `${path}/${key}`);
       }
     } else if (node.kind !== "unknown") features.add(`${path}=${scalarForm(node, at.rule)}`);
   };

@@ -14,8 +14,28 @@ export type Input = string | Json | Value;
 /** Rules, the name of a preset, or several of these to join. Rules are compiled once, so do not change them after use. */
 export type RulesInput = Rules | Preset | readonly (Rules | Preset)[];
 
+/** For each kind of document or Terraform value, the fields of which it has one. */
+const CONTENT = new Map<unknown, readonly string[]>(
+  Object.entries({
+    null: ["kind"],
+    unknown: ["kind"],
+    bool: ["value"],
+    string: ["value"],
+    number: ["text", "value"],
+    array: ["items"],
+    tuple: ["items"],
+    list: ["items"],
+    set: ["items"],
+    object: ["members", "entries"],
+    map: ["entries"],
+  }),
+);
+
 export function readInput(input: Input): DocumentResult {
   if (typeof input === "string") return parseDocument(input);
+  const content = CONTENT.get(input?.kind);
+  if (!content?.some((field) => field in input))
+    throw new TypeError("A document is JSON text, a Json or a Terraform value. Pass plain data through flatten().");
   const isValue =
     "entries" in input || ("items" in input && input.kind !== "array") || (input.kind === "number" && "value" in input);
   return { document: isValue ? fromTerraform(input as Value) : (input as Json), diagnostics: [] };

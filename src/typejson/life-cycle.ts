@@ -3,6 +3,7 @@ import type { Path } from "../value/index.ts";
 import { Comparison } from "./compare.ts";
 import { complete } from "./complete.ts";
 import { type Input, type RulesInput, toDocument, toPlace } from "./input.ts";
+import type { Place } from "./place.ts";
 import { printPointer } from "./pointer.ts";
 import type { SatisfiesOptions } from "./relations.ts";
 import { type Edit, Report } from "./report.ts";
@@ -16,7 +17,7 @@ export interface Plan {
   readonly action: "none" | "create" | "update" | "replace";
   /** The state to be. Pass it to `settle`. */
   readonly planned: Json;
-  /** Pointers to what is unknown until apply. */
+  /** Pointers to what is unknown until apply. One into a sensitive value stops at that value. */
   readonly unknown: readonly string[];
   /** From the prior state to what is written. */
   readonly edits: readonly Edit[];
@@ -36,9 +37,9 @@ export interface Refreshed {
 }
 
 /** What writing a document would do. `prior` is the state, or `undefined` if there is none yet. `written` may be partly unknown. */
-export function plan(prior: Input | undefined, written: Input, rules?: RulesInput): Plan {
+export function plan(prior: Input | null | undefined, written: Input, rules?: RulesInput): Plan {
   const place = toPlace(rules);
-  const [before, after] = [prior === undefined ? undefined : toDocument(prior), toDocument(written)];
+  const [before, after] = [prior === undefined || prior === null ? undefined : toDocument(prior), toDocument(written)];
   const report = new Report(false);
   const comparison = new Comparison({ computed: true }, report);
   if (before) comparison.compare(after, before, place, undefined);
@@ -50,7 +51,7 @@ export function plan(prior: Input | undefined, written: Input, rules?: RulesInpu
     fillsDefaults: true,
     computed: (kept, { rule }) => (rule.computed === "volatile" ? UNKNOWN : (kept ?? UNKNOWN)),
   });
-  return { action, planned, unknown: unknownPaths(planned, []).map(printPointer), edits };
+  return { action, planned, unknown: unknownPaths(planned, place, []).map(printPointer), edits };
 }
 
 /** The state after a write: the plan with just its unknowns taken from the server's answer. One that the answer lacks is null. */
@@ -92,8 +93,14 @@ function reverse({ kind, before, after, ...rest }: Edit): Edit {
   };
 }
 
-function unknownPaths(node: Json, path: Path): Path[] {
-  if (node.kind === "array") return node.items.flatMap((item, index) => unknownPaths(item, [...path, index]));
-  if (node.kind === "object") return node.members.flatMap(({ key, value }) => unknownPaths(value, [...path, key]));
-  return node.kind === "unknown" ? [path] : [];
+function unknownPaths(node: Json, place: Place, path: Path): Path[] {
+  const inner = node.kind === "object" && place.rule.wrap ? place.item(0) : place;
+  const found =
+    node.kind === "array"
+      ? node.items.flatMap((item, index) => unknownPaths(item, place.item(index), [...path, index]))
+      : node.kind === "object"
+        ? node.members.flatMap(({ key, value }) => unknownPaths(value, inner.member(key), [...path, key]))
+        : [];
+  // The keys within a sensitive value are part of the secret.
+  return node.kind === "unknown" || (inner.rule.sensitive && found.length > 0) ? [path] : found;
 }

@@ -132,10 +132,10 @@ class Pairer implements Pairing {
 
   pairSimilar(): void {
     const inner = this.place.item();
-    // Two items with different keys are different things, however alike.
+    // Two items with different keys are different things, however alike. An unknown key may turn out different.
     const mayPair = (left: number, right: number): boolean => {
       const keys = [keyOf(this.lefts[left] as Json, this.place), keyOf(this.rights[right] as Json, this.place)];
-      return keys.some((key) => key === undefined || key.includes(UNKNOWN_MARK));
+      return keys.includes(undefined) && !keys.some((key) => key?.includes(UNKNOWN_MARK));
     };
     const open = unpaired(this.partners);
     const index = new FeatureIndex(this.rights, open.length > 0 ? unpaired(this.owners) : [], inner);
@@ -156,7 +156,15 @@ class Pairer implements Pairing {
   pairInOrder(): void {
     const { lefts, rights, place } = this;
     const isAligned = (): boolean => lefts.length <= rights.length && lefts.every((_, at) => this.isMatch(at, at));
-    const comparator = (left: number, right: number): boolean => this.isMatch(left, right);
+    const known = new Map<Json, Set<string>>();
+    const features = (item: Json): Set<string> =>
+      known.get(item) ?? (known.set(item, featuresOf(item, place.item())).get(item) as Set<string>);
+    // The search tries many pairs, and their features rule out nearly all at little cost.
+    const comparator = (left: number, right: number): boolean => {
+      const offered = features(rights[right] as Json);
+      for (const feature of features(lefts[left] as Json)) if (!offered.has(feature)) return false;
+      return this.isMatch(left, right);
+    };
     const changes =
       place.hasIndexes || isAligned()
         ? undefined

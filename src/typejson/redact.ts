@@ -15,6 +15,8 @@ export function redact(node: Json, place: Place): Json {
 }
 
 function redactContent(node: Json, place: Place): Json {
+  // A list where the rules expect an object may hold that object.
+  if (node.kind === "array" && !place.hasIndexes && !place.item().reaches("sensitive")) return HIDDEN;
   if (node.kind === "array")
     return { kind: "array", items: node.items.map((item, index) => redact(item, place.item(index))) };
   if (place.rule.wrap) return redact(node, place.item(0));

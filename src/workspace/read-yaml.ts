@@ -16,6 +16,9 @@ import { canonicalDecimal } from "../number/index.ts";
 /** Aliases may add this many values to a document. */
 const MAX_EXPANSION = 1_000_000;
 
+const OLD_BOOLEAN = /^(?:y|n|yes|no|on|off)$/i;
+const OLD_NUMBER = /^[+-]?(?:0b[01_]+|0x[\da-fA-F_]+|\d[\d_]*(?::[0-5]?\d)*(?:\.[\d_]*)?(?:[eE][+-]?\d+)?)$/;
+
 /** Reads YAML 1.2 with exact numbers and merge keys. Several documents make a list. */
 export function readYaml({ name, text }: Source): DocumentResult {
   const reader = new YamlReader(blankSource(name, text));
@@ -75,6 +78,14 @@ class YamlReader {
     this.warnings.push(warning("yaml/ambiguous", summary, detail, locate(this.source, { start, end: start })));
   }
 
+  private warnOfOldReading(start: number): void {
+    this.warn(
+      "This was read as text",
+      "In YAML 1.1, which Kubernetes reads, it is a boolean or a number. Put it in quotes, or write it as JSON would.",
+      start,
+    );
+  }
+
   private value(node: unknown, depth: number, isCopy: boolean): Json {
     const start = (node as Node | null)?.range?.[0] ?? 0;
     if (depth > MAX_DEPTH) this.fail("input/too-deep", "Nesting too deep", `The limit is ${MAX_DEPTH} levels.`, start);
@@ -100,6 +111,7 @@ class YamlReader {
       const start = (key as Node | null)?.range?.[0] ?? node.range?.[0] ?? 0;
       if (!isScalar(key)) this.fail("yaml/syntax", "JSON cannot hold this key", "A key must be text.", start);
       const [name, content] = [key.source ?? String(key.value), this.value(value, depth + 1, isCopy)];
+      if (key.type === "PLAIN" && !isCopy && name.length > 1 && OLD_BOOLEAN.test(name)) this.warnOfOldReading(start);
       if (name !== "<<" || key.type !== "PLAIN") {
         if (own.size === own.add(name).size)
           this.fail("json/duplicate-key", "Repeated key", "A mapping may have each key only once.", start);
@@ -138,13 +150,8 @@ class YamlReader {
             : canonicalDecimal(source),
       };
     }
-    if (type === "PLAIN" && !tag && !isCopy && /^(?:y|n|yes|no|on|off)$/i.test(source)) {
-      this.warn(
-        "This word was read as text",
-        "In YAML 1.1, which Kubernetes reads, it is a boolean. Write true or false, or put it in quotes.",
-        start,
-      );
-    }
+    if (type === "PLAIN" && !tag && !isCopy && (OLD_BOOLEAN.test(source) || OLD_NUMBER.test(source)))
+      this.warnOfOldReading(start);
     return { kind: "string", value: typeof value === "string" ? value : source };
   }
 }
