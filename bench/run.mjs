@@ -34,14 +34,18 @@ const paths = filesUnder(folder, /\.tf$/);
 const texts = paths.map((path) => readFileSync(path, "utf8"));
 const megabytes = texts.reduce((sum, text) => sum + Buffer.byteLength(text), 0) / 1e6;
 
+/** Each task first runs for this long untimed, since V8 needs a few seconds to finish optimising. */
+const WARM_UP = 4000;
+
 /** The median milliseconds of each task. The tasks take turns, so that they share any drift in the machine's speed. */
 async function race(rounds, ...tasks) {
+  for (const task of tasks) for (const start = performance.now(); performance.now() - start < WARM_UP; ) await task();
   const times = tasks.map(() => []);
-  for (let round = -1; round < rounds; round++) {
+  for (let round = 0; round < rounds; round++) {
     for (const [at, task] of tasks.entries()) {
       const start = performance.now();
-      await task(round);
-      if (round >= 0) times[at].push(performance.now() - start);
+      await task();
+      times[at].push(performance.now() - start);
     }
   }
   return times.map((each) => each.sort((a, b) => a - b)[each.length >> 1]);
@@ -84,7 +88,7 @@ const BENCHMARKS = {
     const parser = new (peer("tree-sitter"))();
     parser.setLanguage(peer("@tree-sitter-grammars/tree-sitter-hcl"));
     const [ours, theirs] = await race(
-      5,
+      9,
       all(texts, parseHcl),
       all(texts, (text) => parser.parse(text)),
     );
@@ -95,7 +99,7 @@ const BENCHMARKS = {
     const { parse } = peer("@cdktf/hcl2json");
     const json = texts.map((text) => converted(text, { to: "json" }));
     const [ours, generic, back, theirs] = await race(
-      5,
+      9,
       all(texts, (text) => converted(text, { to: "json" })),
       all(texts, (text) => parseGeneric("main.tf", text)),
       all(json, (text) => converted(text, { to: "hcl", guess: true })),
@@ -124,8 +128,8 @@ const BENCHMARKS = {
       copyFileSync(from, to);
     }
     const [ours, theirs] = await race(
-      5,
-      (round) => execute(process.execPath, CLI, "convert", root, "--to", "json", "--out", join(scratch, `out${round}`)),
+      9,
+      () => execute(process.execPath, CLI, "convert", root, "--to", "json", "--out", mkdtempSync(join(scratch, "out"))),
       () => execute(conftest, "parse", "--parser", "hcl2", ...files.map(([, to]) => to)),
     );
     report(

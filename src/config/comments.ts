@@ -45,7 +45,8 @@ export class CommentCursor {
 export function commentLines(text: string, spans: readonly Span[], until?: number): Comment {
   if (spans.length === 0) return NO_COMMENT;
   const lines: string[] = [];
-  for (const [at, { start, end }] of spans.entries()) {
+  for (let at = 0; at < spans.length; at++) {
+    const { start, end } = spans[at] as Span;
     if (text.startsWith("/*", start))
       for (const line of blockLines(text.slice(start + 2, end - 2))) lines.push(storedLine(line));
     else if (text.startsWith("##", start)) lines.push(text.slice(start, end).trimEnd());

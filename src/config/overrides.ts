@@ -91,6 +91,7 @@ function isPlainOverride(items: readonly Item[], block: Block, base: Body): bool
 
 /** The blocks that override files touch, from a module's files in the engine's order. */
 export function findOverridden(files: readonly ConfigFile[]): Map<string, Overridden> {
+  if (files.length === 0) return new Map();
   const ordered = files.toSorted((left, right) => Number(left.role.isOverride) - Number(right.role.isOverride));
   const addresses = ordered
     .filter(({ role }) => role.isOverride)

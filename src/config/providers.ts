@@ -18,6 +18,7 @@ function textOf(node: Expression | undefined): string | undefined {
 /** The providers that files declare, by local name. An override file's entry replaces the others'. */
 export function declaredProviders(files: readonly ConfigFile[]): Map<string, Declaration> {
   const declared = new Map<string, Declaration>();
+  if (files.length === 0) return declared;
   const ordered = files.toSorted((left, right) => Number(left.role.isOverride) - Number(right.role.isOverride));
   const lists = ordered
     .flatMap(({ body }) => findBlocks(body, "terraform"))

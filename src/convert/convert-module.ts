@@ -43,14 +43,16 @@ export function convertModule(input: ModuleInput, options: ConvertModuleOptions)
   const stays = (source: Source): boolean =>
     to === "hcl" && roleOf(source).syntax === "hcl" && !looksLikeJson(source.text);
   const neighbours = [...input.files.filter(stays), ...(input.neighbours ?? [])];
-  const module = decodeModule({ ...input, files: input.files.filter((source) => !stays(source)), neighbours }, options);
+  const module = decodeModule(
+    to === "json" ? input : { ...input, files: input.files.filter((source) => !stays(source)), neighbours },
+    options,
+  );
   const files = module.files.filter(
     (file) => file.role.syntax !== "json" || to !== "json" || options.rewritesJson || needsRepair(file),
   );
-  const diagnostics = [
-    ...module.diagnostics,
-    ...files.flatMap((file) => [...file.diagnostics, ...reportNotes(file, module, to)]),
-  ];
+  const diagnostics = [...module.diagnostics];
+  for (const file of files)
+    for (const diagnostic of file.diagnostics.concat(reportNotes(file, module, to))) diagnostics.push(diagnostic);
   const translations = hasErrors(diagnostics) ? [] : translate(files, module, options, diagnostics);
   return {
     translations: hasErrors(diagnostics) ? [] : translations,

@@ -11,7 +11,7 @@ import {
 } from "../hcl/index.ts";
 import { jsonList, jsonString } from "../json/index.ts";
 import { parseNumber, printNumber } from "../number/index.ts";
-import { sortedEntries } from "../value/index.ts";
+import { compareStrings } from "../value/index.ts";
 import { jsonNumber } from "./json-value.ts";
 
 // The shape that @cdktf/hcl2json gives any HCL file, with no schema. It is for reading only: the engine
@@ -38,9 +38,10 @@ export function printGeneric(files: readonly HclFile[]): { text?: string; diagno
 function printMember(member: Member, depth: number): string {
   if (typeof member === "string") return member;
   if (Array.isArray(member)) return jsonList("[", member, depth);
+  const keys = [...member.keys()].sort(compareStrings);
   return jsonList(
     "{",
-    sortedEntries(member).map(([key, inner]) => `${jsonString(key)}: ${printMember(inner, depth + 1)}`),
+    keys.map((key) => `${jsonString(key)}: ${printMember(member.get(key) as Member, depth + 1)}`),
     depth,
   );
 }

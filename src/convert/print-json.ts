@@ -73,6 +73,8 @@ class JsonPrinter {
 
   /** Splits a body's items wherever blocks of one ordered type change between written out and dynamic. */
   private parts(body: Body): (readonly Item[])[] {
+    // Only a provider's blocks come in several forms.
+    if (!body.shape.rule.hasSchema) return [body.items];
     const items = withoutAttributeBlocks(body, this.override !== undefined, this.displace);
     if (!items.some(isDynamic)) return [items];
     const parts: Item[][] = [[]];
@@ -234,5 +236,5 @@ class JsonPrinter {
 function commentMember(body: Body, own: Comment, labelled: readonly string[]): string {
   const isArgument = (name: string): boolean =>
     !body.shape.rule.blocks.has(name) && body.items.some((item) => itemName(item) === name);
-  return `"//": ${JSON.stringify([...labelOwn(own, isArgument), ...labelled, ...labelClosing(body.closing)].join("\n"))}`;
+  return `"//": ${JSON.stringify(labelOwn(own, isArgument).concat(labelled, labelClosing(body.closing)).join("\n"))}`;
 }

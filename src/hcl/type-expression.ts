@@ -61,10 +61,10 @@ function readType(node: Expression, reading: Reading): Type {
   const optional = new Set<string>();
   const defaults = new Map<string, Value>();
   for (const { key, value } of inner.entries) {
-    if (key.kind !== "string" || /["<]/.test(reading.text.charAt(key.start))) {
+    if (key.kind !== "string" || reading.text[key.start] === '"' || reading.text[key.start] === "<") {
       return invalid(key, "The attributes of an object type are names, with no quotes", reading);
     }
-    const [declared, fallback, extra] = value.kind === "call" && value.name === "optional" ? value.args : [];
+    const { 0: declared, 1: fallback, 2: extra } = value.kind === "call" && value.name === "optional" ? value.args : [];
     if (extra) return invalid(extra, "optional() takes a type and at most one default", reading);
     const type = readType(declared ?? value, reading);
     attributes.set(key.value, type);

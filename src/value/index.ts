@@ -16,6 +16,7 @@ export {
 export { unify } from "./unify.ts";
 export {
   boolValue,
+  compareStrings,
   equalValues,
   innerValues,
   NULL,

@@ -48,7 +48,7 @@ function compareItems(left: Value, right: Value): number {
 }
 
 /** Orders by code point, as the engine's comparison of UTF-8 bytes does. */
-function compareStrings(left: string, right: string): number {
+export function compareStrings(left: string, right: string): number {
   const length = Math.min(left.length, right.length);
   for (let at = 0; at < length; at++) {
     if (left.charCodeAt(at) !== right.charCodeAt(at)) return (left.codePointAt(at) ?? 0) - (right.codePointAt(at) ?? 0);
