@@ -165,3 +165,8 @@ test("a snippet shows code, with a caret under the fault", () => {
 test("alignment counts columns as the engine does", () => {
   assert.equal(formatHcl('"\u0301" = 1\n"e\u0301" = 2\nabcd = 3\n'), '"\u0301"  = 1\n"e\u0301"  = 2\nabcd = 3\n');
 });
+
+test("a very long line gets a position and no snippet", () => {
+  const [diagnostic] = parseHcl(`a = "${"x".repeat(60_000)}" 1`).diagnostics;
+  assert.match(renderDiagnostic(diagnostic), /--> <input>:1:60008\n$/);
+});

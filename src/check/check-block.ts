@@ -7,6 +7,7 @@ import {
   type Item,
   isDynamic,
   itemName,
+  type Shape,
   schemaRemedy,
 } from "../config/index.ts";
 import { type Diagnostic, didYouMean, error, locate, warning } from "../diagnostics/index.ts";
@@ -66,15 +67,27 @@ function checkOwner(block: Block, { source }: ConfigFile): Diagnostic[] {
   return [bySchema(error("config/unknown-name", `Unknown ${kind} type "${type}"`, detail, at), owner)];
 }
 
+const misplacedByFile = new WeakMap<ConfigFile, Map<Shape, string[]>>();
+
+/** The names that a file has in the wrong form, by the body that they are in. */
+function misplacedNames(file: ConfigFile): Map<Shape, string[]> {
+  let names = misplacedByFile.get(file);
+  if (!names) {
+    names = new Map();
+    misplacedByFile.set(file, names);
+    for (const note of file.notes)
+      if (note.kind === "wrong-form" && !names.get(note.shape)?.push(note.name)) names.set(note.shape, [note.name]);
+  }
+  return names;
+}
+
 /** Required arguments, and how many blocks of each type there may be. */
 function checkPresence(block: Block, file: ConfigFile, isPartial: boolean): Diagnostic[] {
   const { rule, schema, owner } = block.body.shape;
   const at = locate(file.source, block);
   const items = [block.body, ...findBlocks(block.body, "_").map(({ body }) => body)].flatMap((body) => body.items);
   // A name in the wrong form is reported as that.
-  const misplaced = file.notes.flatMap((note) =>
-    note.kind === "wrong-form" && note.shape === block.body.shape ? [note.name] : [],
-  );
+  const misplaced = misplacedNames(file).get(block.body.shape) ?? [];
   const present = new Set([...items.map(itemName), ...misplaced]);
   const missing = (name: string, what: string, by: string): Diagnostic =>
     error("check/missing", `Missing ${what} "${name}"`, `It is required in ${by}.`, at);

@@ -43,6 +43,7 @@ export {
   type Note,
   type Overridden,
   type Owner,
+  type Shape,
 } from "./model.ts";
 export { mergeOverrides } from "./overrides.ts";
 export type { Declaration } from "./providers.ts";

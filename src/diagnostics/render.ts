@@ -7,6 +7,9 @@ export type Paint = (role: "error" | "warning" | "frame", text: string) => strin
 
 const SNIPPET_WIDTH = 100;
 
+/** A line is masked from its start, so a longer one gets no snippet. */
+const LONGEST_LINE = 50_000;
+
 /** Minified JSON puts every diagnostic on one long line, which is masked only once. */
 const lastLines = new WeakMap<Source, { start: number; masked: string }>();
 
@@ -40,7 +43,8 @@ function snippet({ source, span }: Location): string[] {
   let line = lastLines.get(source);
   if (line?.start !== start) {
     const newline = source.text.indexOf("\n", start);
-    line = { start, masked: maskLine(source, start, newline === -1 ? source.text.length : newline).trimEnd() };
+    const end = newline === -1 ? source.text.length : newline;
+    line = { start, masked: end - start > LONGEST_LINE ? "" : maskLine(source, start, end).trimEnd() };
     lastLines.set(source, line);
   }
   const from = column < SNIPPET_WIDTH - 20 ? 0 : column - SNIPPET_WIDTH / 2;
