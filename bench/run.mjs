@@ -1,74 +1,21 @@
 // Times terrajson beside its peers on a folder of real modules: npm run bench -- FOLDER [NAME...]
-// Every figure is a ratio of two times from this one run. docs/performance.md has the method.
-import { spawnSync } from "node:child_process";
-import {
-  closeSync,
-  copyFileSync,
-  mkdirSync,
-  mkdtempSync,
-  openSync,
-  readFileSync,
-  rmSync,
-  writeFileSync,
-} from "node:fs";
-import { tmpdir } from "node:os";
+import { copyFileSync, mkdirSync, mkdtempSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { tsImport } from "tsx/esm/api";
 import { parseHcl } from "../dist/lib/hcl.js";
 import { parse as parseGeneric } from "../dist/lib/hcl2json.js";
 import { convert } from "../dist/lib/index.js";
 import { normalize, satisfies } from "../dist/lib/typejson.js";
+import { CLI, execute, HEADING, race, report, scratch } from "./measure.mjs";
 
 const { filesUnder, peer } = await tsImport("./peers.ts", import.meta.url);
 const { install } = await tsImport("../scripts/conda.ts", import.meta.url);
 
 const [folder, ...chosen] = process.argv.slice(2);
 if (!folder) throw new Error("Usage: npm run bench -- FOLDER [parse] [convert] [tree] [cold] [large] [typejson]");
-const CLI = new URL("../dist/bin/terrajson.cjs", import.meta.url).pathname;
-const scratch = mkdtempSync(join(tmpdir(), "terrajson-bench-"));
-process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
-// With this set, Node reads certificates as it starts, which hides every other cost.
-const { NODE_EXTRA_CA_CERTS: _, ...env } = process.env;
-
 const paths = filesUnder(folder, /\.tf$/);
 const texts = paths.map((path) => readFileSync(path, "utf8"));
 const megabytes = texts.reduce((sum, text) => sum + Buffer.byteLength(text), 0) / 1e6;
-
-/** Each task first runs for this long untimed, since V8 needs a few seconds to finish optimising. */
-const WARM_UP = 4000;
-
-/** The median milliseconds of each task. The tasks take turns, so that they share any drift in the machine's speed. */
-async function race(rounds, ...tasks) {
-  for (const task of tasks) for (const start = performance.now(); performance.now() - start < WARM_UP; ) await task();
-  const times = tasks.map(() => []);
-  for (let round = 0; round < rounds; round++) {
-    for (const [at, task] of tasks.entries()) {
-      const start = performance.now();
-      await task();
-      times[at].push(performance.now() - start);
-    }
-  }
-  return times.map((each) => each.sort((a, b) => a - b)[each.length >> 1]);
-}
-
-function execute(program, ...args) {
-  const output = openSync(join(scratch, "stdout"), "w");
-  const { status, stderr } = spawnSync(program, args, {
-    env,
-    stdio: ["ignore", output, "pipe"],
-    encoding: "utf8",
-    maxBuffer: 2 ** 28,
-  });
-  closeSync(output);
-  if (status !== 0) throw new Error(`${program} failed:\n${stderr}`);
-  return stderr;
-}
-
-function report(work, detail, ratio, bound, target) {
-  const isMet = bound === "at least" ? ratio >= target : ratio <= target;
-  if (!isMet) process.exitCode = 1;
-  console.log(`| ${work} | ${detail} | ${ratio.toFixed(2)} | ${bound} ${target} | ${isMet ? "met" : "missed"} |`);
-}
 
 const rate = (milliseconds, size = megabytes) => `${((size / milliseconds) * 1000).toFixed(2)} MB/s`;
 const all = (inputs, work) => async () => {
@@ -242,9 +189,7 @@ const BENCHMARKS = {
   },
 };
 
-console.log(
-  `${paths.length} files, ${megabytes.toFixed(2)} MB, Node ${process.version}\n\n| Work | Measured | Ratio | Target | |\n|---|---|---|---|---|`,
-);
+console.log(`${paths.length} files, ${megabytes.toFixed(2)} MB, Node ${process.version}\n\n${HEADING}`);
 // Those that start programs come first, since a large heap here would make each start slower.
 for (const name of chosen.length > 0 ? chosen : ["cold", "tree", "large", "parse", "convert", "typejson"])
   await BENCHMARKS[name]();

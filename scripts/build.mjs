@@ -13,14 +13,30 @@ const common = {
   logLevel: "warning",
 };
 
+/** Writes the licences of the packages that went into a bundle. */
+function writeNotices({ inputs }, directory) {
+  const bundled = new Set(
+    Object.keys(inputs).flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []),
+  );
+  const notices = [...bundled].map((root) => {
+    const { name, version, license } = JSON.parse(readFileSync(`${root}/package.json`, "utf8"));
+    const texts = readdirSync(root)
+      .filter((file) => /^(?:licen[cs]e|notice)/i.test(file))
+      .map((file) => readFileSync(`${root}/${file}`, "utf8"));
+    return [`${name} ${version} (${license})`, ...texts].join("\n\n");
+  });
+  writeFileSync(`${directory}/NOTICES.txt`, notices.join("\n\n"));
+}
+
 rmSync("dist", { recursive: true, force: true });
 await build({
   ...common,
   format: "esm",
   splitting: true,
-  entryPoints: ["src/index.ts", "src/hcl2json.ts"],
+  entryPoints: ["src/index.ts", "src/hcl2json.ts", "src/provider-testing.ts"],
   outdir: "dist/lib",
 });
+await build({ ...common, format: "esm", entryPoints: ["src/provider.ts"], outdir: "dist/lib" });
 // Each on its own, so that it shares no chunk with code that needs Node.
 await build({
   ...common,
@@ -53,15 +69,21 @@ await build({
   banner: { js: "#!/usr/bin/env node" },
 });
 
-const bundled = new Set(
-  Object.keys(metafile.inputs).flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []),
-);
-const notices = [...bundled].flatMap((root) =>
-  readdirSync(root)
-    .filter((name) => /^licen[cs]e/i.test(name))
-    .map((name) => `${root.split("node_modules/").at(-1)}\n\n${readFileSync(`${root}/${name}`, "utf8")}`),
-);
-writeFileSync("dist/bin/NOTICES.txt", notices.join("\n\n"));
+writeNotices(metafile, "dist/bin");
+
+// Each provider is one script, which `provider install` copies.
+const providers = await build({
+  ...common,
+  metafile: true,
+  format: "cjs",
+  packages: "bundle",
+  minify: !process.env.TERRAJSON_DEBUG,
+  entryPoints: { restapi: "src/providers/restapi/main.ts", k8s: "src/providers/k8s/main.ts" },
+  outdir: "dist/providers",
+  outExtension: { ".js": ".cjs" },
+  banner: { js: "#!/usr/bin/env node" },
+});
+writeNotices(providers.metafile, "dist/providers");
 
 // One run compiles what a conversion needs, and leaves that in dist/bin/main.cache.
 const env = { ...process.env, TERRAJSON_WRITE_CODE_CACHE: "1" };

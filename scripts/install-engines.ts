@@ -13,9 +13,11 @@ const PROVIDERS = [
   "time=0.14.0",
   "tls=4.3.0",
   "cloudinit=2.4.0",
+  "restapi=3.0.0",
 ];
 
 const prefix = install("test", [...ENGINE_PACKAGES, ...PROVIDERS.map((provider) => `terraform-provider-${provider}`)]);
+install("kubernetes", ["kubernetes-server=1.34.3", "etcd=3.4.16"]);
 const mirror = join(prefix, "plugins");
 
 // OpenTofu looks for the same providers under its own registry's name, and follows no symbolic link to them.

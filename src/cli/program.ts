@@ -1,4 +1,4 @@
-import { Command, Option } from "commander";
+import { Argument, Command, Option } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { inert } from "../diagnostics/index.ts";
 import { type ExitCode, printResult, STDERR, write } from "./output.ts";
@@ -45,6 +45,7 @@ export function createProgram(finish: (code: ExitCode) => void): Command {
   const program = new Command("terrajson")
     .description(manifest.description)
     .version(manifest.version)
+    .enablePositionalOptions()
     .exitOverride()
     .showHelpAfterError("Add --help for usage.")
     .configureOutput({
@@ -174,6 +175,26 @@ export function createProgram(finish: (code: ExitCode) => void): Command {
     .addOption(formatOption("of diagnostics"))
     .addHelpText("after", examples("lift .", "lift iam.tf --write"))
     .action(async (paths, flags) => finish(await (await import("./lift.ts")).runLift(paths, flags)));
+
+  const provider = program.command("provider").description("put providers where init finds them");
+  const mirrorOption = (): Option =>
+    new Option("--dir <mirror>", "the filesystem mirror to write into (default: ~/.terraform.d/plugins)");
+  provider
+    .command("install")
+    .description("install one of the providers that come with terrajson")
+    .addArgument(new Argument("<name>").choices(["restapi", "k8s"]))
+    .addOption(mirrorOption())
+    .addHelpText("after", examples("provider install restapi", "provider install k8s --dir plugins"))
+    .action(async (name, flags) => finish((await import("./provider.ts")).runProviderInstall(name, flags)));
+  provider
+    .command("build")
+    .description("bundle and install a provider that is written with terrajson/provider")
+    .argument("<entry>", "the TypeScript or JavaScript file that calls serve()")
+    .requiredOption("--source <address>", "HOST/NAMESPACE/TYPE")
+    .requiredOption("--version <version>", "such as 1.0.0")
+    .addOption(mirrorOption())
+    .addHelpText("after", examples("provider build main.ts --source example.com/acme/acme --version 1.0.0"))
+    .action(async (entry, flags) => finish(await (await import("./provider.ts")).runProviderBuild(entry, flags)));
 
   return program;
 }

@@ -9,9 +9,8 @@ import {
   loneInterpolation,
   type TemplatePart,
 } from "../hcl/index.ts";
-import { jsonList, jsonString } from "../json/index.ts";
+import { compareStrings, jsonList, jsonString } from "../json/index.ts";
 import { parseNumber, printNumber } from "../number/index.ts";
-import { compareStrings } from "../value/index.ts";
 import { jsonNumber } from "./json-value.ts";
 
 // The shape that @cdktf/hcl2json gives any HCL file, with no schema. It is for reading only: the engine

@@ -11,6 +11,7 @@ export const CODES = [
   "hcl/type",
   "json/syntax",
   "json/duplicate-key",
+  "value/corrupt",
   "schema/invalid",
   "schema/missing",
   "schema/lock-file",
@@ -51,6 +52,7 @@ export const CODES = [
   "typejson/value",
   "typejson/hidden",
   "lift/skipped",
+  "provider/build",
 ] as const;
 
 export type Code = (typeof CODES)[number];

@@ -96,3 +96,38 @@ export function printDocument(document: Json, options: { readonly pretty?: boole
   };
   return print(document, 0);
 }
+
+/** The part of a document that some keys or indexes lead to. */
+export function nodeAt(node: Json | undefined, steps: readonly string[]): Json | undefined {
+  return steps.reduce(
+    (inner, step) =>
+      inner?.kind === "array" && /^\d+$/.test(step) ? inner.items[Number(step)] : memberOf(inner, step),
+    node,
+  );
+}
+
+/** The string that some keys lead to. */
+export function stringAt(node: Json | undefined, ...steps: string[]): string | undefined {
+  const value = nodeAt(node, steps);
+  return value?.kind === "string" ? value.value : undefined;
+}
+
+/** The items of the array that some keys lead to, or none. */
+export function itemsAt(node: Json | undefined, ...steps: string[]): readonly Json[] {
+  const value = nodeAt(node, steps);
+  return value?.kind === "array" ? value.items : [];
+}
+
+export function membersOf(node: Json | undefined): readonly Member[] {
+  return node?.kind === "object" ? node.members : [];
+}
+
+/** An object with one member set, or without it. A member that was there keeps its position. */
+export function withMember(node: Json | undefined, key: string, value: Json | undefined): Json {
+  const members = membersOf(node);
+  const at = members.findIndex((member) => member.key === key);
+  return {
+    kind: "object",
+    members: members.toSpliced(at === -1 ? members.length : at, 1, ...(value ? [{ key, value }] : [])),
+  };
+}

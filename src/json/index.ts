@@ -1,12 +1,18 @@
 export {
   blankSource,
   type DocumentResult,
+  itemsAt,
   type Json,
   type Member,
   memberOf,
+  membersOf,
+  nodeAt,
   parseDocument,
   printDocument,
+  stringAt,
+  withMember,
 } from "./document.ts";
 export type { JsonMember, JsonNode, JsonScalar, JsonString } from "./node.ts";
 export { offsetInString, parseJson } from "./parse.ts";
 export { jsonList, jsonString } from "./print.ts";
+export { compareStrings, goString, printGoJson } from "./print-go.ts";

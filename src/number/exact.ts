@@ -71,3 +71,23 @@ export function toSafeInteger(value: Exact): number | undefined {
   const result = typeof value === "number" ? value : round(value.mantissa, value.exponent, PRECISION);
   return typeof result === "number" && Number.isFinite(result) ? result : undefined;
 }
+
+/** An integer that the engine stored as one. Within the safe range it counts as having the full precision. */
+export function fromInteger(integer: number | bigint): Exact {
+  return typeof integer === "number" ? integer : round(integer, 0, PRECISION);
+}
+
+/** A double as the engine reads it: with 53 bits, so that it prints with no more digits than that needs. */
+export function fromDouble(double: number): Exact {
+  if (Number.isSafeInteger(double) || !Number.isFinite(double)) return double;
+  let [scaled, exponent] = [double, 0];
+  for (; !Number.isInteger(scaled); exponent--) scaled *= 2;
+  return round(BigInt(scaled), exponent, 53);
+}
+
+/** The inverse of `fromDouble`, for a number that it could have made. */
+export function toDouble(value: Exact): number | undefined {
+  if (typeof value === "number") return value;
+  const isInRange = value.exponent >= -1074 && value.exponent + bitLength(value.mantissa) <= 1024;
+  return value.precision === 53 && isInRange ? Number(value.mantissa) * 2 ** value.exponent : undefined;
+}

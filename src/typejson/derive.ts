@@ -1,5 +1,5 @@
 import { type Diagnostic, DiagnosticError, error, isDiagnosticError, MAX_DEPTH } from "../diagnostics/index.ts";
-import { type Json, memberOf } from "../json/index.ts";
+import { itemsAt, type Json, memberOf, stringAt } from "../json/index.ts";
 import { toPlain } from "./expand.ts";
 import { flatten } from "./flatten.ts";
 import { checkRules, readInput } from "./input.ts";
@@ -27,7 +27,7 @@ export function deriveRules(schema: string | object, options: DeriveOptions = {}
   if (!document) return { diagnostics };
   try {
     const rules =
-      textOf(document, "kind") === "CustomResourceDefinition"
+      stringAt(document, "kind") === "CustomResourceDefinition"
         ? fromDefinition(document, options)
         : new Deriver(document).derive(select(document, options));
     const problems = checkRules(rules);
@@ -40,16 +40,6 @@ export function deriveRules(schema: string | object, options: DeriveOptions = {}
 
 function fail(summary: string, detail: string): never {
   throw new DiagnosticError(error("typejson/schema", summary, detail));
-}
-
-function textOf(node: Json | undefined, key: string): string | undefined {
-  const value = memberOf(node, key);
-  return value?.kind === "string" ? value.value : undefined;
-}
-
-function itemsAt(node: Json | undefined, key: string): readonly Json[] {
-  const value = memberOf(node, key);
-  return value?.kind === "array" ? value.items : [];
 }
 
 function isTrue(node: Json | undefined): boolean {
@@ -78,13 +68,13 @@ function select(document: Json, { schema }: DeriveOptions): Json {
 function fromDefinition(definition: Json, { version }: DeriveOptions): Rules {
   const versions = itemsAt(memberOf(definition, "spec"), "versions");
   const chosen = versions.find((each) =>
-    version === undefined ? isTrue(memberOf(each, "storage")) : textOf(each, "name") === version,
+    version === undefined ? isTrue(memberOf(each, "storage")) : stringAt(each, "name") === version,
   );
   const schema = memberOf(memberOf(chosen, "schema"), "openAPIV3Schema");
   if (!schema)
     fail(
       "The definition has no schema for that version",
-      `Its versions are: ${versions.map((each) => textOf(each, "name")).join(", ")}.`,
+      `Its versions are: ${versions.map((each) => stringAt(each, "name")).join(", ")}.`,
     );
   const rules = new Deriver(schema).derive(schema);
   if (!memberOf(memberOf(chosen, "subresources"), "status")) return { ...rules, ...KUBERNETES_METADATA };
@@ -151,7 +141,7 @@ class Deriver {
   private facets(schemas: readonly Json[]): Json[] {
     const facets = new Set(schemas);
     for (const facet of facets) {
-      const reference = textOf(facet, "$ref");
+      const reference = stringAt(facet, "$ref");
       if (reference !== undefined) {
         const target = this.targets.get(reference) ?? resolve(this.document, reference);
         this.targets.set(reference, target);
@@ -160,7 +150,7 @@ class Deriver {
       for (const part of itemsAt(facet, "allOf")) facets.add(part);
       // Of several alternatives none is sure to hold, unless the others are only null.
       for (const key of ["anyOf", "oneOf"]) {
-        const [only, ...others] = itemsAt(facet, key).filter((branch) => textOf(branch, "type") !== "null");
+        const [only, ...others] = itemsAt(facet, key).filter((branch) => stringAt(branch, "type") !== "null");
         if (only && others.length === 0) facets.add(only);
       }
     }
@@ -209,7 +199,7 @@ function within(structure: readonly Json[]): Map<string, Json[]> {
 
 function ruleOf(facets: readonly Json[], pointer: string): Rule {
   const find = (key: string): Json | undefined => facets.map((facet) => memberOf(facet, key)).find(Boolean);
-  const has = (key: string, text: string): boolean => facets.some((facet) => textOf(facet, key) === text);
+  const has = (key: string, text: string): boolean => facets.some((facet) => stringAt(facet, key) === text);
   // The root and an item are never absent.
   const mayBeAbsent = pointer !== "" && !pointer.endsWith("/*");
   const isComputed = mayBeAbsent && isTrue(find("readOnly"));

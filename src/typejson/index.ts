@@ -1,9 +1,10 @@
+export { declaredPart, hasSensitive, stateFrom, visibleDrift, withDefaults, withoutSensitive } from "./declared.ts";
 export { type Derived, type DeriveOptions, deriveRules } from "./derive.ts";
 export { type Expanded, expand, type Plain, toPlain } from "./expand.ts";
 export { Decimal, flatten } from "./flatten.ts";
 export { checkRules, type Input, type RulesInput } from "./input.ts";
-export { type Plan, plan, type Refreshed, refresh, type Settled, settle } from "./life-cycle.ts";
-export { printPointer } from "./pointer.ts";
+export { type Plan, plan, plannedState, type Refreshed, refresh, type Settled, settle } from "./life-cycle.ts";
+export { describePointer, patternStep, printPointer } from "./pointer.ts";
 export { PRESETS, type Preset } from "./presets.ts";
 export {
   type Diff,
@@ -16,4 +17,4 @@ export {
 } from "./relations.ts";
 export type { Edit, Excuse } from "./report.ts";
 export type { Rule, Rules } from "./rule.ts";
-export { toTerraform } from "./terraform-value.ts";
+export { fromTerraform, toTerraform } from "./terraform-value.ts";

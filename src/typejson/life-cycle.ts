@@ -46,12 +46,17 @@ export function plan(prior: Input | null | undefined, written: Input, rules?: Ru
   const edits = report.edits.map(reverse);
   if (before && edits.length === 0) return { action: "none", planned: before, unknown: [], edits };
   const action = !before ? "create" : edits.some(({ replaces }) => replaces) ? "replace" : "update";
-  const planned = complete(after, action === "update" ? before : undefined, place, {
-    comparison,
+  const planned = plannedState(after, action === "update" ? before : undefined, rules);
+  return { action, planned, unknown: unknownPaths(planned, place, []).map(printPointer), edits };
+}
+
+/** The state that a write will leave: what is written, with its defaults, and with the computed paths that `prior` still vouches for. */
+export function plannedState(written: Json, prior: Json | undefined, rules?: RulesInput): Json {
+  return complete(written, prior, toPlace(rules), {
+    comparison: new Comparison({ computed: true }),
     fillsDefaults: true,
     computed: (kept, { rule }) => (rule.computed === "volatile" ? UNKNOWN : (kept ?? UNKNOWN)),
   });
-  return { action, planned, unknown: unknownPaths(planned, place, []).map(printPointer), edits };
 }
 
 /** The state after a write: the plan with just its unknowns taken from the server's answer. One that the answer lacks is null. */

@@ -1,10 +1,14 @@
 export { convertValue, type Mismatch } from "./convert.ts";
+export { decodeMsgpack } from "./decode-msgpack.ts";
+export { decodeState } from "./decode-state.ts";
+export { encodeMsgpack } from "./encode-msgpack.ts";
 export {
   BOOL,
   DYNAMIC,
   decodeType,
   encodeType,
   equalTypes,
+  hasDynamic,
   innerTypes,
   isCollectionType,
   NUMBER,
@@ -16,12 +20,13 @@ export {
 export { unify } from "./unify.ts";
 export {
   boolValue,
-  compareStrings,
   equalValues,
   innerValues,
+  isWhollyKnown,
   NULL,
   numberValue,
   type Path,
+  setValue,
   sortedEntries,
   stringValue,
   typeOf,

@@ -1,3 +1,4 @@
+import { compareStrings } from "../json/index.ts";
 import { compareNumbers, type Exact, equalNumbers, printNumber } from "../number/index.ts";
 import { BOOL, DYNAMIC, equalTypes, NUMBER, printType, STRING, type Type } from "./type.ts";
 
@@ -47,15 +48,6 @@ function compareItems(left: Value, right: Value): number {
   return rank(left) - rank(right) || compareStrings(valueKey(left), valueKey(right));
 }
 
-/** Orders by code point, as the engine's comparison of UTF-8 bytes does. */
-export function compareStrings(left: string, right: string): number {
-  const length = Math.min(left.length, right.length);
-  for (let at = 0; at < length; at++) {
-    if (left.charCodeAt(at) !== right.charCodeAt(at)) return (left.codePointAt(at) ?? 0) - (right.codePointAt(at) ?? 0);
-  }
-  return left.length - right.length;
-}
-
 /** Entries in the order in which the engine visits them. */
 export function sortedEntries<T>(entries: ReadonlyMap<string, T>): [string, T][] {
   return [...entries].sort(([left], [right]) => compareStrings(left, right));
@@ -86,13 +78,14 @@ export function innerValues(value: Value): readonly Value[] {
   return "items" in value ? value.items : "entries" in value ? [...value.entries.values()] : [];
 }
 
-function isWhollyKnown(value: Value): boolean {
+export function isWhollyKnown(value: Value): boolean {
   return value.kind !== "unknown" && innerValues(value).every(isWhollyKnown);
 }
 
 /** A text that two values share exactly when they have the same type and content. */
 export function valueKey(value: Value): string {
   const prefix = "element" in value ? `${value.kind}(${printType(value.element)})` : "";
+  if (value.kind === "set") return `${prefix}[${value.items.map(valueKey).sort().join(",")}]`;
   if ("items" in value) return `${prefix}[${value.items.map(valueKey).join(",")}]`;
   if ("entries" in value) {
     const entries = sortedEntries(value.entries).map(([key, inner]) => `${JSON.stringify(key)}:${valueKey(inner)}`);

@@ -13,6 +13,7 @@ export { readDocument, readRules } from "./documents.ts";
 export { convertFiles, convertGeneric, genericSources, parse } from "./hcl2json.ts";
 export { liftPaths } from "./lift-paths.ts";
 export { isDirectory } from "./module-files.ts";
+export { buildProvider, type Installed, installProvider, requirement, SHIPPED_PROVIDERS } from "./provider-mirror.ts";
 export { readStream } from "./read.ts";
 export { pullSchemas } from "./schema-pull.ts";
 export type { Input, ReadOptions } from "./settings.ts";

@@ -1,0 +1,41 @@
+import type { Json } from "../json/index.ts";
+
+/** A planned document with each unknown taken from the same place of another. */
+export function fillFrom(planned: Json, source: Json | undefined): Json {
+  if (planned.kind === "array")
+    return {
+      kind: "array",
+      items: planned.items.map((item, at) => fillFrom(item, source?.kind === "array" ? source.items[at] : undefined)),
+    };
+  if (planned.kind !== "object") return planned.kind === "unknown" ? (source ?? { kind: "null" }) : planned;
+  const sources = byKey(source);
+  return {
+    kind: "object",
+    members: planned.members.map(({ key, value }) => ({ key, value: fillFrom(value, sources.get(key)) })),
+  };
+}
+
+/** A drifted document with the members back in that `prepare` took out of the written one. */
+export function withDropped(drifted: Json, written: Json | undefined, prepared: Json | undefined): Json {
+  if (written === prepared) return drifted;
+  if (drifted.kind === "array" && written?.kind === "array" && prepared?.kind === "array")
+    return {
+      kind: "array",
+      items: drifted.items.map((item, at) => withDropped(item, written.items[at], prepared.items[at])),
+    };
+  if (drifted.kind !== "object" || written?.kind !== "object") return drifted;
+  const [olds, sent, news] = [byKey(written), byKey(prepared), byKey(drifted)];
+  const members = [...new Set([...olds.keys(), ...news.keys()])].flatMap((key) => {
+    const [old, value] = [olds.get(key), news.get(key)];
+    return value
+      ? [{ key, value: withDropped(value, old, sent.get(key)) }]
+      : old && !sent.has(key)
+        ? [{ key, value: old }]
+        : [];
+  });
+  return { kind: "object", members };
+}
+
+function byKey(node: Json | undefined): Map<string, Json> {
+  return new Map(node?.kind === "object" ? node.members.map(({ key, value }) => [key, value]) : []);
+}

@@ -1,0 +1,113 @@
+// How the arguments of `restapi_object` bear on the comparison of its document.
+import { type Json, memberOf, membersOf, nodeAt, parseDocument, printDocument } from "../../json/index.ts";
+import { type Interpretation, ProviderError } from "../../provider/index.ts";
+import {
+  checkRules,
+  flatten,
+  patternStep,
+  type Rules,
+  type RulesInput,
+  satisfies,
+  toPlain,
+  withDefaults,
+} from "../../typejson/index.ts";
+import { edit } from "./json-patch.ts";
+
+export interface Comparing {
+  readonly rules: unknown;
+  readonly force_new: readonly string[] | null;
+  readonly ignore_changes_to: readonly string[] | null;
+  readonly ignore_all_server_changes: boolean | null;
+  readonly ignore_server_additions: boolean | null;
+}
+
+/** What is remembered of an object. One with no memory at all comes from Mastercard's provider. */
+export interface Memory {
+  readonly isInherited?: true;
+  /** An answer whose differences from `data` that provider never reported. */
+  readonly tolerated?: string | undefined;
+}
+
+const compiled = new Map<string, RulesInput>();
+
+/** `rules` is a set of rules, a preset's name, a JSON string or a list of these. Many objects share theirs, which are compiled once. */
+export function rulesOf(given: unknown, forceNew: readonly string[] | null): RulesInput {
+  const key = printDocument(flatten([given, forceNew]));
+  let rules = compiled.get(key);
+  if (rules) return rules;
+  const sets = [given ?? []].flat().map((set) => {
+    const parsed = typeof set === "string" && /^\s*\{/.test(set) ? parseDocument(set).document : undefined;
+    return (parsed ? toPlain(parsed) : set) as Rules;
+  });
+  const replacing = (forceNew ?? []).map((path) => [path.split(".").map(patternStep).join(""), { replace: true }]);
+  rules = [...sets, Object.fromEntries(replacing)];
+  const [problem] = checkRules(rules);
+  if (problem) throw new ProviderError(problem.summary, problem.detail, ["rules"]);
+  compiled.set(key, rules);
+  return rules;
+}
+
+export function interpret(given: Comparing, memory: Memory): Interpretation {
+  const rules = rulesOf(given.rules, given.force_new);
+  const ignoresAll = given.ignore_all_server_changes === true;
+  const tolerated = memory.tolerated === undefined ? undefined : parseDocument(memory.tolerated).document;
+  return {
+    rules,
+    undeclared: ignoresAll || given.ignore_server_additions !== false,
+    // With this setting the other provider kept the server's document in `data`, and planned no change to it.
+    isFrozen: ignoresAll && memory.isInherited,
+    observe: (answer, written) => {
+      if (!written) return answer;
+      if (ignoresAll) return overlay(answer, withDefaults(written, rules));
+      const seen = withNulls(tolerated ? tolerate(answer, tolerated, written) : answer, written);
+      return (given.ignore_changes_to ?? []).reduce((document, path) => {
+        const steps = path.split(".");
+        return edit(document, steps, nodeAt(written, steps), 1) ?? document;
+      }, seen);
+    },
+  };
+}
+
+/** Rewrites the members of the server's object that the written one has too. */
+function mapWritten(
+  answer: Json,
+  written: Json,
+  rewrite: (key: string, remote: Json | undefined, own: Json) => Json | undefined,
+): Json {
+  const members = new Map<string, Json | undefined>(membersOf(answer).map(({ key, value }) => [key, value]));
+  for (const { key, value } of membersOf(written)) members.set(key, rewrite(key, members.get(key), value));
+  return { kind: "object", members: [...members].flatMap(([key, value]) => (value ? [{ key, value }] : [])) };
+}
+
+/** Many servers leave out what is null. */
+function withNulls(answer: Json, written: Json): Json {
+  if (answer.kind === "array" && written.kind === "array")
+    return {
+      kind: "array",
+      items: answer.items.map((item, at) => (written.items[at] ? withNulls(item, written.items[at]) : item)),
+    };
+  if (answer.kind !== "object") return answer;
+  return mapWritten(answer, written, (_, remote, own) =>
+    remote ? withNulls(remote, own) : own.kind === "null" ? own : undefined,
+  );
+}
+
+/** What is written, and beside it what only the server has. */
+function overlay(answer: Json | undefined, written: Json): Json {
+  if (answer?.kind === "array" && written.kind === "array")
+    return { kind: "array", items: written.items.map((item, at) => overlay(answer.items[at], item)) };
+  return answer?.kind === "object" && written.kind === "object"
+    ? mapWritten(answer, written, (_, remote, own) => overlay(remote, own))
+    : written;
+}
+
+/** The answer with what is written wherever the server still has what it had. */
+function tolerate(answer: Json, earlier: Json | undefined, written: Json): Json {
+  if (answer.kind !== "object") return answer;
+  return mapWritten(answer, written, (key, remote, own) => {
+    const before = memberOf(earlier, key);
+    if (remote?.kind === "object" && own.kind === "object") return tolerate(remote, before, own);
+    const isSteady = remote && before ? satisfies(before, remote) : remote === before;
+    return isSteady && !(remote && satisfies(own, remote, undefined, { undeclared: true })) ? own : remote;
+  });
+}

@@ -1,0 +1,45 @@
+import { memberOf, parseDocument, stringAt } from "../../json/index.ts";
+import { type BaseContext, ProviderError } from "../../provider/index.ts";
+import { type Answer, type Credentials, type HttpClient, isOk, statusError } from "../http/index.ts";
+
+export interface TokenSource {
+  readonly http: HttpClient;
+  readonly path: string;
+  readonly id: string;
+  readonly secret: string;
+  readonly parameters: Readonly<Record<string, string>>;
+}
+
+export function basicAuthorization(username: string, password: string): string {
+  return `Basic ${Buffer.from(`${username}:${password}`).toString("base64")}`;
+}
+
+function formEncoded(text: string): string {
+  return new URLSearchParams([["", text]]).toString().slice(1);
+}
+
+/** The client credentials grant of RFC 6749. Some servers want the client's secret in the header, and others in the body. */
+export async function fetchToken(
+  { http, path, id, secret, parameters }: TokenSource,
+  context: BaseContext,
+): Promise<Credentials> {
+  const ask = (more: Record<string, string>, authorization?: string): Promise<Answer> => {
+    const body = new URLSearchParams({ grant_type: "client_credentials", ...parameters, ...more }).toString();
+    return http.request(
+      { method: "POST", path, body, authorization, contentType: "application/x-www-form-urlencoded", isRead: true },
+      context,
+    );
+  };
+  const basic = basicAuthorization(formEncoded(id), formEncoded(secret));
+  context.addSecret(basic.slice("Basic ".length));
+  let answer = await ask({}, basic);
+  if (!isOk(answer)) answer = await ask({ client_id: id, client_secret: secret });
+  if (!isOk(answer)) throw new ProviderError("Cannot get an OAuth token", statusError(answer, context).message);
+  const { document } = parseDocument(answer.text);
+  const token = stringAt(document, "access_token") ?? new URLSearchParams(answer.text).get("access_token");
+  if (!token) throw new ProviderError("Cannot get an OAuth token", "The answer has no access_token.");
+  context.addSecret(token);
+  const life = memberOf(document, "expires_in");
+  const seconds = Number(life?.kind === "number" ? life.text : stringAt(life));
+  return { authorization: `Bearer ${token}`, expires: seconds > 0 ? Date.now() + seconds * 1000 : undefined };
+}

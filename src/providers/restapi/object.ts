@@ -1,0 +1,143 @@
+// The resource `restapi_object`.
+import { unescape as decodeStep } from "node:querystring";
+import { type Json, memberOf, parseDocument, printDocument, withMember } from "../../json/index.ts";
+import {
+  type Config,
+  type Document,
+  ProviderError,
+  parseAnswer,
+  type ResourceContext,
+  type ResourceDefinition,
+  type Result,
+  type StoredValues,
+  UNKNOWN,
+} from "../../provider/index.ts";
+import { toPlain } from "../../typejson/index.ts";
+import { isOk, statusError } from "../http/index.ts";
+import { apiData } from "./api-data.ts";
+import { createObject } from "./create.ts";
+import { type Arguments, Endpoint, type Found, isGone } from "./endpoint.ts";
+import { type Comparing, interpret, type Memory, rulesOf } from "./interpret.ts";
+import { OBJECT } from "./schema.ts";
+import type { Api } from "./settings.ts";
+
+const COMPARING = [
+  "rules",
+  "force_new",
+  "ignore_changes_to",
+  "ignore_all_server_changes",
+  "ignore_server_additions",
+] as const;
+
+function endpointOf(given: Arguments, context: ResourceContext<Api>): Endpoint {
+  // The other provider put ids into URLs as they were. Escaped now, they would name nothing, and the object would seem gone.
+  return new Endpoint(
+    given,
+    context,
+    (context.memory as Memory | undefined)?.isInherited ?? context.memory === undefined,
+  );
+}
+
+/** The attributes that would print the whole answer are kept only for those who already have them. */
+function resultOf({ id, text, document }: Found, data: Document | null): Result<typeof OBJECT> {
+  return {
+    id,
+    data: text,
+    api_data: data?.isString ? apiData(document) : null,
+    api_response: data?.isString ? text : null,
+  };
+}
+
+function fromMastercard(state: StoredValues): StoredValues {
+  const { document } = parseDocument(typeof state.api_response === "string" ? state.api_response : "");
+  return { ...state, object: {}, response: document ? toPlain(document) : null };
+}
+
+export const restapiObject: ResourceDefinition<typeof OBJECT, Api> = {
+  description: "An object of a REST API.",
+  schema: OBJECT,
+  // Version 0 is the state of Mastercard's provider.
+  version: 1,
+  upgrades: { 0: fromMastercard },
+  move: ({ provider, type, version, state }) =>
+    provider !== "restapi" || type !== "restapi_object" || version > 1
+      ? undefined
+      : version === 0
+        ? fromMastercard(state)
+        : state,
+
+  validate({ rules, force_new }) {
+    if (rules !== UNKNOWN && force_new !== UNKNOWN) rulesOf(rules, force_new);
+  },
+
+  interpret(values, context) {
+    if (COMPARING.some((name) => values[name] === UNKNOWN)) return undefined;
+    const { api_response: answer, ignore_server_additions: ignoresAdditions } = values as Config<typeof OBJECT>;
+    // With this set, the other provider reported no drift at all.
+    if (context.memory === undefined && typeof values.id === "string")
+      context.memory = {
+        isInherited: true,
+        tolerated: ignoresAdditions === true ? (answer ?? undefined) : undefined,
+      } satisfies Memory;
+    return { data: interpret(values as Comparing, (context.memory ?? {}) as Memory) };
+  },
+
+  plan({ data, object_id: id }, { prior }) {
+    return {
+      ...(data !== UNKNOWN && !data.isString && { set: { api_data: null, api_response: null, create_response: null } }),
+      ...(prior && id && id !== prior.id && { replace: ["object_id"] }),
+    };
+  },
+
+  async create(planned, context) {
+    context.memory = {} satisfies Memory;
+    const found = await createObject(planned, context, (id) => context.track({ id }));
+    return { ...resultOf(found, planned.data), create_response: planned.data.isString ? found.text : null };
+  },
+
+  async read(state, context) {
+    const id = state.object_id || state.id;
+    // The other provider kept an object that was gone, with an empty id.
+    const found = id ? await endpointOf(state, context).read(id) : undefined;
+    return found ? resultOf(found, state.data) : null;
+  },
+
+  async update(planned, context) {
+    const { copyKeys, writeReturnsObject } = context.client;
+    const endpoint = endpointOf(planned, context);
+    const read = async (): Promise<Found> => {
+      const found = await endpoint.read(planned.id);
+      if (!found)
+        throw new ProviderError("The object is gone", "The server no longer has it. The next plan will create it.");
+      return found;
+    };
+    let body = planned.update_data || planned.data.text;
+    if (copyKeys.length > 0 && !planned.update_data) {
+      const { document: latest } = await read();
+      const copy = (all: Json, key: string): Json => withMember(all, key, memberOf(latest, key) ?? memberOf(all, key));
+      body = printDocument(copyKeys.reduce(copy, parseAnswer(body)));
+    }
+    const { text } = await endpoint.write("update", planned.id, body);
+    const { document } = writeReturnsObject ? parseDocument(text) : {};
+    // After an interrupt nothing more is asked, and what was sent stands for the answer.
+    const sent = { id: planned.id, text: planned.data.text, document: parseAnswer(planned.data.text) };
+    return resultOf(
+      document ? { id: planned.id, text, document } : context.signal.aborted ? sent : await read(),
+      planned.data,
+    );
+  },
+
+  async delete(state, context) {
+    const id = state.object_id || state.id;
+    const answer = id && (await endpointOf(state, context).send("destroy", id, state.destroy_data));
+    if (answer && !isOk(answer) && !isGone(answer)) throw statusError(answer, context);
+  },
+
+  import(address, context) {
+    const [, path, id] = /^\/?(.*)\/([^/]+)\/?$/s.exec(address) ?? [];
+    if (!path || !id)
+      throw new ProviderError("Invalid import id", "It is the object's path, such as /api/objects/123.");
+    context.memory = {} satisfies Memory;
+    return { path: `/${path}`, id: decodeStep(id) };
+  },
+};
