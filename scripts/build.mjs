@@ -71,14 +71,31 @@ await build({
 
 writeNotices(metafile, "dist/bin");
 
-// Each provider is one script, which `provider install` copies.
+// `provider install` copies these. The libraries are files of their own, since even unused code takes time to start.
+const LIBRARIES = ["tough-cookie", "undici", "yaml"];
 const providers = await build({
   ...common,
   metafile: true,
   format: "cjs",
   packages: "bundle",
   minify: !process.env.TERRAJSON_DEBUG,
-  entryPoints: { restapi: "src/providers/restapi/main.ts", k8s: "src/providers/k8s/main.ts" },
+  entryPoints: {
+    restapi: "src/providers/restapi/main.ts",
+    k8s: "src/providers/k8s/main.ts",
+    ...Object.fromEntries(LIBRARIES.map((name) => [`lib/${name}`, name])),
+  },
+  supported: { "dynamic-import": false },
+  plugins: [
+    {
+      name: "libraries",
+      setup: ({ onResolve }) =>
+        onResolve({ filter: /^[a-z-]+$/ }, ({ path, kind }) =>
+          kind === "dynamic-import" && LIBRARIES.includes(path)
+            ? { path: `./lib/${path}.cjs`, external: true }
+            : undefined,
+        ),
+    },
+  ],
   outdir: "dist/providers",
   outExtension: { ".js": ".cjs" },
   banner: { js: "#!/usr/bin/env node" },

@@ -18,6 +18,8 @@ test("the entry points export what is promised", async () => {
     "DiagnosticError check convert convertFile convertPaths diagnosticData renderDiagnostic verify",
   );
   assert.equal(await names("terrajson/hcl"), "children parseExpression parseHcl parseTemplate renderDiagnostic");
+  assert.equal(await names("terrajson/provider"), "Provider ProviderError UNKNOWN expandFields flattenFields t");
+  assert.equal(await names("terrajson/provider/testing"), "testProvider");
   assert.equal(await names("terrajson/hcl2json"), "convertFiles parse");
   assert.equal(
     await names("terrajson/typejson"),

@@ -104,7 +104,7 @@ type ListOf<E extends Field> = {
 };
 type MapOf<E extends Field> = { [Use in keyof FieldTypes]: Record<string, TypesOf<E>[Use]> };
 
-type Maker<T> = <const F extends Flags<T>>(flags?: F) => Field<Same<T>, F>;
+type Maker<T> = <const F extends Flags<T>>(flags?: F) => Field<Same<T>, NoInfer<F>>;
 
 /** The makers of fields. The flags of a collection's element count for nothing. */
 export interface FieldMakers {
@@ -116,23 +116,28 @@ export interface FieldMakers {
   readonly bool: Maker<boolean>;
   /** A value of any type. It cannot be within a collection. */
   readonly dynamic: Maker<Plain>;
-  list<E extends Field, const F extends Flags<ListOf<E>["config"]>>(element: E, flags?: F): Field<ListOf<E>, F>;
-  set<E extends Field, const F extends Flags<ListOf<E>["config"]>>(element: E, flags?: F): Field<ListOf<E>, F>;
-  map<E extends Field, const F extends Flags<MapOf<E>["config"]>>(element: E, flags?: F): Field<MapOf<E>, F>;
+  list<E extends Field, const F extends Flags<ListOf<E>["config"]>>(
+    element: E,
+    flags?: F,
+  ): Field<ListOf<E>, NoInfer<F>>;
+  set<E extends Field, const F extends Flags<ListOf<E>["config"]>>(element: E, flags?: F): Field<ListOf<E>, NoInfer<F>>;
+  map<E extends Field, const F extends Flags<MapOf<E>["config"]>>(element: E, flags?: F): Field<MapOf<E>, NoInfer<F>>;
   /** Nested attributes. */
   object<S extends Fields, const F extends Flags<Config<S>>>(
     fields: S,
     flags?: F,
-  ): Field<{ config: Config<S>; state: State<S>; result: Result<S> }, F>;
+  ): Field<{ config: Config<S>; state: State<S>; result: Result<S> }, NoInfer<F>>;
   /** An object, or a collection of objects, written as blocks. */
   block<E extends Field>(
     field: E,
     limits?: BlockLimits,
   ): Field<TypesOf<E>, TypesOf<E>["config"] extends unknown[] ? { required: true } : E["flags"]>;
   /** A lone string of JSON that is compared by rules. */
-  json<const F extends JsonFlags>(flags?: F): Field<Same<string>, F>;
+  json<const F extends JsonFlags>(flags?: F): Field<Same<string>, NoInfer<F>>;
   /** A TypeJSON declaration: a dynamic attribute, its string twin, `object` and `response`. */
-  document<const F extends DocumentFlags>(flags?: F): Field<{ config: Document; state: Document; result: string }, F>;
+  document<const F extends DocumentFlags>(
+    flags?: F,
+  ): Field<{ config: Document; state: Document; result: string }, NoInfer<F>>;
 }
 
 function scalar(kind: "string" | "number" | "decimal" | "bool" | "dynamic"): (flags?: object) => Field {

@@ -1,9 +1,12 @@
 // The process of a plugin: its socket, the handshake, and its end.
+
+import { X509Certificate } from "node:crypto";
 import { once, setMaxListeners } from "node:events";
 import { mkdtempSync, rmSync, writeSync } from "node:fs";
-import { createSecureServer, createServer } from "node:http2";
+import { createServer, type Http2Server } from "node:http2";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { createServer as createTlsServer, type Server } from "node:tls";
 import { connectNodeAdapter } from "@connectrpc/connect-node";
 import { GRPCController } from "../generated/controller_pb.ts";
 import { Provider as Protocol } from "../generated/provider_pb.ts";
@@ -45,21 +48,9 @@ export async function serve(registry: Registry): Promise<void> {
       }),
   });
   // In megabytes. The default of 10 stalls a few large values in parallel.
-  const options = { maxSessionMemory: 4096 };
-  const own = PLUGIN_CLIENT_CERT && !debugged ? createCertificate() : undefined;
-  const server = own
-    ? createSecureServer(
-        {
-          ...options,
-          key: own.key,
-          cert: toPem(own.certificate),
-          ca: PLUGIN_CLIENT_CERT,
-          requestCert: true,
-          rejectUnauthorized: true,
-        },
-        handler,
-      )
-    : createServer(options, handler);
+  const http = createServer({ maxSessionMemory: 4096 }, handler);
+  const secured = PLUGIN_CLIENT_CERT && !debugged ? secure(http, PLUGIN_CLIENT_CERT) : undefined;
+  const server = secured?.server ?? http;
 
   const parent = PLUGIN_UNIX_SOCKET_DIR || tmpdir();
   const directory = mkdtempSync(join(Buffer.byteLength(parent) > LONGEST_DIRECTORY ? "/tmp" : parent, "terrajson-"));
@@ -85,7 +76,7 @@ export async function serve(registry: Registry): Promise<void> {
     return;
   }
   // The engine cannot parse the padding of base64.
-  writeSync(1, `1|6|unix|${socket}|grpc|${own?.certificate.toString("base64").replace(/=+$/, "") ?? ""}\n`);
+  writeSync(1, `1|6|unix|${socket}|grpc|${secured?.certificate.toString("base64").replace(/=+$/, "") ?? ""}\n`);
   process.stdout.write = (chunk: string | Uint8Array): boolean => {
     writeLog(
       "info",
@@ -98,4 +89,22 @@ export async function serve(registry: Registry): Promise<void> {
   // An engine that is killed says nothing.
   const engine = process.ppid;
   setInterval(() => process.ppid !== engine && process.exit(), 2000).unref();
+}
+
+/** Mutual TLS that admits the engine's one certificate. Naming it as an authority would make Node load all the public ones too. */
+function secure(http: Http2Server, engineCertificate: string): { server: Server; certificate: Buffer } {
+  const { key, certificate } = createCertificate();
+  const admitted = new X509Certificate(engineCertificate).raw;
+  const options = {
+    key,
+    cert: toPem(certificate),
+    ca: [],
+    requestCert: true,
+    rejectUnauthorized: false,
+    ALPNProtocols: ["h2"],
+  };
+  const server = createTlsServer(options, (socket) =>
+    socket.getPeerX509Certificate()?.raw.equals(admitted) ? http.emit("connection", socket) : socket.destroy(),
+  );
+  return { server, certificate };
 }

@@ -1,5 +1,5 @@
 // Providers in a filesystem mirror: a directory in which `init` finds them without a registry.
-import { existsSync, mkdirSync, readFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
@@ -56,16 +56,17 @@ function place({ source: given, version, mirror = join(homedir(), ".terraform.d"
   };
 }
 
-function write(installed: Installed, files: Readonly<Record<string, string | Uint8Array>>, script: string): Installed {
+function write(installed: Installed, files: Readonly<Record<string, string>>, script: string): Installed {
   const { executable } = installed;
   const directory = join(executable, "..");
   accessing(
     directory,
     () => {
-      mkdirSync(directory, { recursive: true });
       // Without it, Node would take the script for a module in any project whose own package.json says so.
-      for (const [name, content] of Object.entries({ ...files, "package.json": '{ "type": "commonjs" }\n' }))
-        writeFileAtomic.sync(join(directory, name), Buffer.from(content));
+      for (const [name, content] of Object.entries({ ...files, "package.json": '{ "type": "commonjs" }\n' })) {
+        mkdirSync(join(directory, name, ".."), { recursive: true });
+        writeFileAtomic.sync(join(directory, name), content);
+      }
       writeFileAtomic.sync(executable, script, { mode: 0o755 });
     },
     "write",
@@ -78,7 +79,8 @@ export function installProvider(name: string, mirror: string | undefined): Insta
   const { version } = JSON.parse(readFileSync(ownFile("package.json"), "utf8")) as { version: string };
   const installed = place({ source: `terrajson.local/terrajson/${name}`, version, mirror });
   const read = (file: string): string => readFileSync(ownFile(`dist/providers/${file}`), "utf8");
-  return write(installed, { "NOTICES.txt": read("NOTICES.txt") }, read(`${name}.cjs`));
+  const others = ["NOTICES.txt", ...readdirSync(ownFile("dist/providers/lib")).map((file) => `lib/${file}`)];
+  return write(installed, Object.fromEntries(others.map((file) => [file, read(file)])), read(`${name}.cjs`));
 }
 
 /** Bundles an author's provider, in TypeScript or JavaScript, with all that it imports, and puts it into a mirror. */

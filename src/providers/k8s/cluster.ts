@@ -2,7 +2,7 @@
 import { itemsAt, type Json, memberOf, membersOf, nodeAt, printDocument, stringAt } from "../../json/index.ts";
 import { type BaseContext, ProviderError, parseAnswer } from "../../provider/index.ts";
 import { deriveRules, type Rules } from "../../typejson/index.ts";
-import { type HttpClient, isOk, statusError } from "../http/index.ts";
+import { type HttpClient, isOk, statusError } from "../shared/index.ts";
 
 /** A kind of custom resource in one version. */
 export interface Kind {

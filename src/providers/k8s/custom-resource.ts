@@ -10,7 +10,7 @@ import {
   UNKNOWN,
 } from "../../provider/index.ts";
 import { flatten } from "../../typejson/index.ts";
-import { isOk, isUncertain, RequestError, statusError } from "../http/index.ts";
+import { isOk, isUncertain, RequestError, rulesOf, statusError } from "../shared/index.ts";
 import type { Cluster, Kind } from "./cluster.ts";
 import { METADATA_INTERPRETATION } from "./metadata.ts";
 import { applied } from "./ownership.ts";
@@ -119,7 +119,7 @@ async function awaitConditions(
   context: Context<Cluster>,
 ): Promise<Json> {
   const reasonsAgainst = (object: Json | undefined): string =>
-    values.wait.flatMap((condition) => unmet(object, condition) ?? []).join(" ");
+    values.wait.flatMap((condition) => unmet(object, condition, context.conceal) ?? []).join(" ");
   let reasons = reasonsAgainst(first);
   if (!reasons) return first;
   const ready = await poll(seconds, context.signal, async () => {
@@ -128,7 +128,7 @@ async function awaitConditions(
     reasons = reasonsAgainst(object);
     return reasons ? undefined : object;
   });
-  if (!ready) throw new ProviderError("The object is not ready in time", context.conceal(reasons), ["wait"]);
+  if (!ready) throw new ProviderError("The object is not ready in time", reasons, ["wait"]);
   return ready;
 }
 
@@ -137,15 +137,24 @@ export const customResource: ResourceDefinition<typeof CUSTOM_RESOURCE, Cluster>
   schema: CUSTOM_RESOURCE,
   version: 1,
 
-  async interpret({ api_version: apiVersion, kind: name }, context) {
-    if (!context.isConfigured || apiVersion === UNKNOWN || name === UNKNOWN) return undefined;
+  validate({ rules }) {
+    if (rules !== UNKNOWN) rulesOf(rules);
+  },
+
+  async interpret({ api_version: apiVersion, kind: name, rules }, context) {
+    if (!context.isConfigured || apiVersion === UNKNOWN || name === UNKNOWN || rules === UNKNOWN) return undefined;
     const { client, phase } = context;
     const kind = await (phase === "apply"
       ? servedKind(apiVersion, name, context)
       : phase === "read"
         ? client.anyVersion(apiVersion, name, context)
         : client.kind(apiVersion, name, context));
-    return kind && { metadata: METADATA_INTERPRETATION, spec: { rules: kind.rules, ...applied("spec", kind.schema) } };
+    return (
+      kind && {
+        metadata: METADATA_INTERPRETATION,
+        spec: { rules: rulesOf(rules, kind.rules), ...applied("spec", kind.schema) },
+      }
+    );
   },
 
   plan({ api_version: apiVersion }, { prior }) {

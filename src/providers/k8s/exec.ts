@@ -3,7 +3,7 @@ import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import { parseDocument, stringAt } from "../../json/index.ts";
 import { type BaseContext, ProviderError } from "../../provider/index.ts";
-import type { Credentials } from "../http/index.ts";
+import type { Credentials } from "../shared/index.ts";
 
 export interface Exec {
   readonly apiVersion: string;

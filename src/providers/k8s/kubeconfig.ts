@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { delimiter, dirname, join, resolve } from "node:path";
 import { ProviderError } from "../../provider/index.ts";
-import { readSetting } from "../http/index.ts";
+import { readSetting } from "../shared/index.ts";
 import type { Exec } from "./exec.ts";
 
 /** How to reach a cluster, and as whom. Certificates and keys are PEM text. */

@@ -19,6 +19,7 @@ export const CUSTOM_RESOURCE = {
   kind: t.string({ required: true, forceNew: true }),
   metadata: METADATA,
   spec: t.document({ description: "Its rules come from the CustomResourceDefinition." }),
+  rules: t.dynamic({ stateOnly: true, description: "More TypeJSON rules for spec." }),
   field_manager: t.string({
     default: "terrajson",
     stateOnly: true,

@@ -1,5 +1,5 @@
 import { type Config, ProviderError, t } from "../../provider/index.ts";
-import { HttpClient, type HttpSettings, readSetting } from "../http/index.ts";
+import { HttpClient, type HttpSettings, readSetting } from "../shared/index.ts";
 import { Cluster } from "./cluster.ts";
 import { runExec } from "./exec.ts";
 import { type Access, readKubeconfig } from "./kubeconfig.ts";

@@ -31,7 +31,11 @@ export interface Condition {
 }
 
 /** Why an object does not meet a condition yet, if it does not. A condition from before the latest change does not count. */
-export function unmet(object: Json | undefined, { condition: type, status }: Condition): string | undefined {
+export function unmet(
+  object: Json | undefined,
+  { condition: type, status }: Condition,
+  conceal: (text: string) => string,
+): string | undefined {
   const number = (node: Json | undefined): number | undefined =>
     node?.kind === "number" ? Number(node.text) : undefined;
   const same = (given: string | undefined, wanted: string): boolean => given?.toLowerCase() === wanted.toLowerCase();
@@ -44,5 +48,5 @@ export function unmet(object: Json | undefined, { condition: type, status }: Con
   const reason = stringAt(condition, "reason");
   return same(stringAt(condition, "status"), status)
     ? undefined
-    : `Its condition ${type} is ${stringAt(condition, "status")}${reason ? ` (${reason})` : ""}.`;
+    : `Its condition ${type} is ${stringAt(condition, "status")}${reason ? ` (${conceal(reason)})` : ""}.`;
 }

@@ -3,7 +3,7 @@ import { unescape as decodeStep } from "node:querystring";
 import { parseDocument } from "../../json/index.ts";
 import { type Config, type Context, isProviderError, ProviderError, parseAnswer } from "../../provider/index.ts";
 import { satisfies } from "../../typejson/index.ts";
-import { type Answer, isUncertain, type RequestError } from "../http/index.ts";
+import { type Answer, isUncertain, type RequestError } from "../shared/index.ts";
 import { Endpoint, type Found } from "./endpoint.ts";
 import { interpret } from "./interpret.ts";
 import type { OBJECT } from "./schema.ts";

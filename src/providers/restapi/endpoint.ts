@@ -2,7 +2,7 @@
 import { type Json, nodeAt, printGoJson } from "../../json/index.ts";
 import { canonicalDecimal } from "../../number/index.ts";
 import { type Context, ProviderError, parseAnswer } from "../../provider/index.ts";
-import { type Answer, isOk, statusError } from "../http/index.ts";
+import { type Answer, isOk, statusError } from "../shared/index.ts";
 import { applyPatch } from "./json-patch.ts";
 import type { Api, Verb } from "./settings.ts";
 

@@ -1,16 +1,8 @@
 // How the arguments of `restapi_object` bear on the comparison of its document.
-import { type Json, memberOf, membersOf, nodeAt, parseDocument, printDocument } from "../../json/index.ts";
-import { type Interpretation, ProviderError } from "../../provider/index.ts";
-import {
-  checkRules,
-  flatten,
-  patternStep,
-  type Rules,
-  type RulesInput,
-  satisfies,
-  toPlain,
-  withDefaults,
-} from "../../typejson/index.ts";
+import { type Json, memberOf, membersOf, nodeAt, parseDocument } from "../../json/index.ts";
+import type { Interpretation } from "../../provider/index.ts";
+import { patternStep, type Rules, satisfies, withDefaults } from "../../typejson/index.ts";
+import { rulesOf } from "../shared/index.ts";
 import { edit } from "./json-patch.ts";
 
 export interface Comparing {
@@ -28,27 +20,14 @@ export interface Memory {
   readonly tolerated?: string | undefined;
 }
 
-const compiled = new Map<string, RulesInput>();
-
-/** `rules` is a set of rules, a preset's name, a JSON string or a list of these. Many objects share theirs, which are compiled once. */
-export function rulesOf(given: unknown, forceNew: readonly string[] | null): RulesInput {
-  const key = printDocument(flatten([given, forceNew]));
-  let rules = compiled.get(key);
-  if (rules) return rules;
-  const sets = [given ?? []].flat().map((set) => {
-    const parsed = typeof set === "string" && /^\s*\{/.test(set) ? parseDocument(set).document : undefined;
-    return (parsed ? toPlain(parsed) : set) as Rules;
-  });
-  const replacing = (forceNew ?? []).map((path) => [path.split(".").map(patternStep).join(""), { replace: true }]);
-  rules = [...sets, Object.fromEntries(replacing)];
-  const [problem] = checkRules(rules);
-  if (problem) throw new ProviderError(problem.summary, problem.detail, ["rules"]);
-  compiled.set(key, rules);
-  return rules;
+export function replacing(paths: readonly string[] | null): Rules | undefined {
+  return paths
+    ? Object.fromEntries(paths.map((path) => [path.split(".").map(patternStep).join(""), { replace: true }]))
+    : undefined;
 }
 
 export function interpret(given: Comparing, memory: Memory): Interpretation {
-  const rules = rulesOf(given.rules, given.force_new);
+  const rules = rulesOf(given.rules, replacing(given.force_new));
   const ignoresAll = given.ignore_all_server_changes === true;
   const tolerated = memory.tolerated === undefined ? undefined : parseDocument(memory.tolerated).document;
   return {

@@ -1,6 +1,6 @@
 import { memberOf, parseDocument, stringAt } from "../../json/index.ts";
 import { type BaseContext, ProviderError } from "../../provider/index.ts";
-import { type Answer, type Credentials, type HttpClient, isOk, statusError } from "../http/index.ts";
+import { type Answer, type Credentials, type HttpClient, isOk, statusError } from "../shared/index.ts";
 
 export interface TokenSource {
   readonly http: HttpClient;

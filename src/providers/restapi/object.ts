@@ -13,11 +13,11 @@ import {
   UNKNOWN,
 } from "../../provider/index.ts";
 import { toPlain } from "../../typejson/index.ts";
-import { isOk, statusError } from "../http/index.ts";
+import { isOk, rulesOf, statusError } from "../shared/index.ts";
 import { apiData } from "./api-data.ts";
 import { createObject } from "./create.ts";
 import { type Arguments, Endpoint, type Found, isGone } from "./endpoint.ts";
-import { type Comparing, interpret, type Memory, rulesOf } from "./interpret.ts";
+import { type Comparing, interpret, type Memory, replacing } from "./interpret.ts";
 import { OBJECT } from "./schema.ts";
 import type { Api } from "./settings.ts";
 
@@ -67,7 +67,7 @@ export const restapiObject: ResourceDefinition<typeof OBJECT, Api> = {
         : state,
 
   validate({ rules, force_new }) {
-    if (rules !== UNKNOWN && force_new !== UNKNOWN) rulesOf(rules, force_new);
+    if (rules !== UNKNOWN && force_new !== UNKNOWN) rulesOf(rules, replacing(force_new));
   },
 
   interpret(values, context) {

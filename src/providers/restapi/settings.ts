@@ -1,6 +1,6 @@
 // The provider's own arguments, and the variables of the environment that stand in for them.
 import { type BaseContext, type Config, ProviderError, t } from "../../provider/index.ts";
-import { HttpClient, type HttpSettings, isOk, readSetting, statusError } from "../http/index.ts";
+import { HttpClient, type HttpSettings, isOk, readSetting, statusError } from "../shared/index.ts";
 import { basicAuthorization, fetchToken } from "./oauth.ts";
 
 export const SETTINGS = {
