@@ -58,7 +58,9 @@ export async function restServer(t, { rewrites = true } = {}) {
 /** The lines of a plan that show a change to a value. */
 export function changedLines(printed) {
   const plan = printed.slice(printed.indexOf("will perform the following"), printed.indexOf("Plan: "));
-  return [...plan.matchAll(/^ +[-+~] (?!resource)(.*[^{[(\n])$/gm)].map(([, line]) => line.replace(/ +/g, " "));
+  return [...plan.matchAll(/^ +[-+~] (?!resource|.*write-only)(.*[^{[(\n])$/gm)].map(([, line]) =>
+    line.replace(/ +/g, " "),
+  );
 }
 
 export function stateOf(directory) {
