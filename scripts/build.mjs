@@ -1,6 +1,7 @@
 // Bundles the library and the command into dist/.
 import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { resolve } from "node:path";
 import { build } from "esbuild";
 
 // `minifySyntax` inlines the character codes that the scanners compare with.
@@ -33,7 +34,7 @@ await build({
   ...common,
   format: "esm",
   splitting: true,
-  entryPoints: ["src/index.ts", "src/hcl2json.ts", "src/provider-testing.ts"],
+  entryPoints: ["src/index.ts", "src/hcl2json.ts", "src/plan.ts", "src/provider-testing.ts"],
   outdir: "dist/lib",
 });
 await build({ ...common, format: "esm", entryPoints: ["src/provider.ts"], outdir: "dist/lib" });
@@ -46,21 +47,36 @@ await build({
   outdir: "dist/lib",
 });
 
-// The command is one function in one file, which src/cli/launch.ts runs.
-const { metafile } = await build({
-  ...common,
-  metafile: true,
-  format: "cjs",
-  packages: "bundle",
-  external: ["diff", "ignore", "write-file-atomic", "yaml"],
-  minify: !process.env.TERRAJSON_DEBUG,
-  entryPoints: ["src/cli/main.ts"],
-  outfile: "dist/bin/main.js",
-  define: { "import.meta.url": "bundleUrl" },
-  supported: { "dynamic-import": false },
-  banner: { js: "(function (require, bundleUrl) {" },
-  footer: { js: "})" },
-});
+// The command is one function in one file, which src/cli/launch.ts runs. So that no command pays for the
+// code of the others, there is one such file for each group of them, with the files of its own commands.
+const BUNDLES = { main: ["convert", "verify", "check", "schema", "json", "lift", "provider"], plan: ["plan"] };
+const inputs = {};
+for (const [name, commands] of Object.entries(BUNDLES)) {
+  const { metafile } = await build({
+    ...common,
+    metafile: true,
+    format: "cjs",
+    packages: "bundle",
+    external: [
+      "diff",
+      "ignore",
+      "write-file-atomic",
+      "yaml",
+      ...Object.values(BUNDLES)
+        .flat()
+        .filter((each) => !commands.includes(each))
+        .map((each) => resolve(`src/cli/${each}.ts`)),
+    ],
+    minify: !process.env.TERRAJSON_DEBUG,
+    entryPoints: ["src/cli/main.ts"],
+    outfile: `dist/bin/${name}.js`,
+    define: { "import.meta.url": "bundleUrl" },
+    supported: { "dynamic-import": false },
+    banner: { js: "(function (require, bundleUrl) {" },
+    footer: { js: "})" },
+  });
+  Object.assign(inputs, metafile.inputs);
+}
 await build({
   ...common,
   format: "cjs",
@@ -69,7 +85,7 @@ await build({
   banner: { js: "#!/usr/bin/env node" },
 });
 
-writeNotices(metafile, "dist/bin");
+writeNotices({ inputs }, "dist/bin");
 
 // `provider install` copies these. The libraries are files of their own, since even unused code takes time to start.
 const LIBRARIES = ["tough-cookie", "undici", "yaml"];

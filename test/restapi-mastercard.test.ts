@@ -67,6 +67,8 @@ for (const engine of ENGINES) {
       assert.deepEqual(api.writes(), []);
       api.objects().find(({ id }) => id === "b").name = "drifted";
       assert.match(await isSettled(engine, cwd), /"drifted" -> "b"/);
+      await mustRun(engine, cwd, "apply", "-auto-approve");
+      assert.match(await isSettled(engine, cwd), /"a@b" -> "A@B"/, "A write ends the tolerance.");
     });
 
     test("a moved block takes its objects over", async (t) => {
@@ -107,7 +109,10 @@ test("both send the same requests", needsEngine, async (t) => {
     await mustRun("terraform", cwd, "destroy", "-auto-approve");
     return seen;
   };
-  assert.deepEqual(...(await Promise.all([requests(OURS), requests(THEIRS)])));
+  const [ours, theirs] = await Promise.all([requests(OURS), requests(THEIRS)]);
+  // Ours looks for the object before it creates it.
+  const post = ours.findIndex(([method]) => method === "POST");
+  assert.deepEqual([ours[post - 1][0], ours.toSpliced(post - 1, 1)], ["GET", theirs]);
 });
 
 test("the comparison in the docs is what happens", needsEngine, async (t) => {

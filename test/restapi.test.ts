@@ -245,6 +245,51 @@ for (const engine of ENGINES) {
       ]);
     });
 
+    test("what the engine plans before it knows all stays true, and an old object is not taken for a new one", async (t) => {
+      const api = await restServer(t, { rewrites: false });
+      api.fault = ({ method, body }) =>
+        void (method !== "GET" && body.items?.map((item) => Object.assign(item, { uid: `u-${item.name}` })));
+      const text = (turn, data, more = "") =>
+        `${config(api, `data = ${data}\nforce_new = ["zone"]\n${more}`)}resource "terraform_data" "t" {\n input = "b"\n triggers_replace = ${turn}\n}`;
+      const items = (zone) =>
+        `{ id = "a", zone = ${zone}, items = toset([{ name = terraform_data.t.output }, { name = "c" }]), auth = tomap({ pw = sensitive("FAKE-1"), n = "1" }) }`;
+      const rules = (fallback) =>
+        `rules = { "/items" = { key = "name" }, "/items/*/uid" = { computed = true }, "/auth" = { default = {} }, "/x" = { default = ${fallback} } }`;
+      const quiet = ({ printed }) => assert.doesNotMatch(printed, /FAKE-/);
+      await steps("restapi", engine, [
+        { config: text(1, 'jsonencode({ id = "a", zone = 1 })') },
+        { config: text(2, items(1), rules(1)), check: quiet },
+        { config: text(3, items(1), rules(1)) },
+        {
+          before: async ({ run }) =>
+            Object.assign(api.objects()[0].auth, { n: 1 }) &&
+            quiet({ printed: (await run("plan", "-destroy")).output }),
+          expectActions: UPDATE,
+        },
+        {
+          config: text(4, items(2), rules("terraform_data.t.output")),
+          expectActions: { "restapi_object.foo": "replace", "terraform_data.t": "replace" },
+        },
+        {
+          config: text(4, items(3), `${rules('"b"')}\nlifecycle { create_before_destroy = true }`),
+          expectError: /answered 500/,
+          check: () => assert.equal(api.objects()[0].zone, 2),
+        },
+      ]);
+    });
+
+    test("after an import that matched, a removal is written", async (t) => {
+      const api = await restServer(t, { rewrites: false });
+      api.objects().push({ id: "a", admin: true });
+      const text = (data) =>
+        `${config(api, `data = ${data}`)}import {\n to = restapi_object.foo\n id = "/api/objects/a"\n}`;
+      await steps("restapi", engine, [
+        { config: text('{ id = "a", admin = true }'), expectActions: {} },
+        { expectActions: {} },
+        { config: text('{ id = "a" }'), check: () => assert.deepEqual(api.objects(), [{ id: "a" }]) },
+      ]);
+    });
+
     test("Ctrl-C during a create records the object", async (t) => {
       const api = await restServer(t);
       await steps("restapi", engine, [

@@ -14,8 +14,9 @@ function load(name: string): unknown {
     : require(name);
 }
 
-const filename = join(__dirname, "main.js");
-const cache = join(__dirname, "main.cache");
+const bundle = process.argv[2] === "plan" ? "plan" : "main";
+const filename = join(__dirname, `${bundle}.js`);
+const cache = join(__dirname, `${bundle}.cache`);
 // V8 ignores a cache that another version of it made.
 const script = new Script(readFileSync(filename, "utf8"), {
   filename,

@@ -25,9 +25,13 @@ function rulesOption(): Option {
   ).argParser(collect);
 }
 
+function schemaOption(): Option {
+  return new Option("--schema <file>", 'output of "terraform providers schema -json" (repeatable)').argParser(collect);
+}
+
 function withReadFlags(command: Command): Command {
   return command
-    .option("--schema <file>", 'output of "terraform providers schema -json" (repeatable)', collect)
+    .addOption(schemaOption())
     .addOption(engineOption())
     .option("--no-ignore", "do not honour .gitignore, .terraformignore and .terrajsonignore")
     .option(
@@ -175,6 +179,22 @@ export function createProgram(finish: (code: ExitCode) => void): Command {
     .addOption(formatOption("of diagnostics"))
     .addHelpText("after", examples("lift .", "lift iam.tf --write"))
     .action(async (paths, flags) => finish(await (await import("./lift.ts")).runLift(paths, flags)));
+
+  const plan = program.command("plan").description("read saved plans and JSON plans, without the engine");
+  const withPlanFlags = (command: Command): Command =>
+    command
+      .addOption(schemaOption())
+      .option("--trust-marks", "show the values of a saved plan that no schema covers")
+      .option("--strict", "refuse a saved plan unless the schemas of its locked versions are at hand");
+  withPlanFlags(
+    plan
+      .command("json")
+      .description('write what "show -json" writes. An encrypted plan needs TERRAJSON_PLAN_PASSPHRASE')
+      .argument("<plan>", "a saved plan or a JSON plan, or - for standard input")
+      .option("--redact", "hide every marked secret, and its copies"),
+  )
+    .addHelpText("after", examples("plan json tfplan > plan.json", "plan json tfplan --redact | conftest test -"))
+    .action(async (path, flags) => finish(await (await import("./plan.ts")).runPlanJson(path, flags)));
 
   const provider = program.command("provider").description("put providers where init finds them");
   const mirrorOption = (): Option =>

@@ -9,7 +9,7 @@ import {
   type TypeConstraint,
 } from "../hcl/index.ts";
 import { compareNumbers, isInfinite, parseNumber, printNumber } from "../number/index.ts";
-import { convertValue, innerValues, type Mismatch, type Value, valueKey } from "../value/index.ts";
+import { BOOL, convertValue, innerValues, type Mismatch, type Value, valueKey } from "../value/index.ts";
 import { type Argument, type Body, findArgument } from "./model.ts";
 
 /** Whether an expression is data that JSON can write as it stands, with nothing to evaluate. */
@@ -105,4 +105,24 @@ export function settleDefault(body: Body): Body {
   });
   if (computed === undefined || computed !== plain) return body;
   return { ...body, items: body.items.map((item) => (item === argument ? { ...argument, typed: undefined } : item)) };
+}
+
+/** The value of an argument that is a constant. */
+export function constantOf(argument: Argument | undefined): Value | undefined {
+  const { value, problems = [] } = argument ? evaluate(argument.expression) : {};
+  return argument?.typed ?? (problems.length === 0 ? value : undefined);
+}
+
+/** Whether a constant argument such as `sensitive` is true. */
+export function isFlagSet(body: Body, name: string): boolean {
+  const value = constantOf(findArgument(body, name));
+  const flag = value && convertValue(value, BOOL);
+  return flag?.kind === "bool" && flag.value;
+}
+
+/** A variable's default in its declared type, if it has one that fits. */
+export function variableDefault(body: Body): Value | undefined {
+  const [value, constraint] = [constantOf(findArgument(body, "default")), declaredType(body)];
+  const converted = value && constraint ? convertToDeclared(value, constraint) : value;
+  return converted?.kind === "mismatch" ? undefined : converted;
 }

@@ -8,7 +8,15 @@ export {
   plainArgument,
 } from "./block-forms.ts";
 export { commentLines, labelClosing, labelComment, labelOwn } from "./comments.ts";
-export { convertToDeclared, declaredType, declaredTypeOf, hasInexactNumber } from "./constants.ts";
+export {
+  constantOf,
+  convertToDeclared,
+  declaredType,
+  declaredTypeOf,
+  hasInexactNumber,
+  isFlagSet,
+  variableDefault,
+} from "./constants.ts";
 export { looksLikeJson } from "./decode-file.ts";
 export {
   type DecodeOptions,
@@ -46,6 +54,6 @@ export {
   type Shape,
 } from "./model.ts";
 export { mergeOverrides } from "./overrides.ts";
-export type { Declaration } from "./providers.ts";
+export { type Declaration, declaredProviders } from "./providers.ts";
 export { isTemplate } from "./read-argument.ts";
 export { knownNames } from "./shape.ts";

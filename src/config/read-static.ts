@@ -62,7 +62,8 @@ export class StaticReader {
   private reference(node: Expression): Expression {
     const { reading, anyIndex = false, keywords = [] } = this.rule;
     const isKeyword = reading === "keyword" || reading === "keywords";
-    const found = this.code(node);
+    const written = this.code(node);
+    const found = written && { ...written, inner: withNamedRoot(written.inner) };
     const inner = found?.inner;
     // Only what is written as a reference in native syntax, and is not in a string, may have an index such as `.0`.
     const text = found?.code === this.native || anyIndex ? undefined : found?.code.text;
@@ -129,6 +130,12 @@ export function isReference(node: Expression, anyIndex: boolean, text?: string):
   return hasValidKey && (text === undefined || text[node.end - 1] === "]") && isReference(node.object, anyIndex, text);
 }
 
+/** In a reference, `null` is a name like any other, and that of a provider. */
+function withNamedRoot(node: Expression): Expression {
+  if (node.kind === "member" || node.kind === "index") return { ...node, object: withNamedRoot(node.object) };
+  return node.kind === "null" ? { ...node, kind: "variable", name: "null" } : node;
+}
+
 /** A reference in the one spelling that both syntaxes take: on one line, with its indexes in brackets. */
 function canonical(node: Embedded): Embedded {
   const print = (step: Expression): string => {
@@ -139,5 +146,5 @@ function canonical(node: Embedded): Embedded {
   const text = print(node.inner);
   if (text === node.code.text.slice(node.inner.start, node.inner.end)) return node;
   const code = parseExpression(text);
-  return { ...node, code, inner: code.expression ?? node.inner };
+  return { ...node, code, inner: withNamedRoot(code.expression ?? node.inner) };
 }

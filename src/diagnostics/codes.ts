@@ -53,6 +53,11 @@ export const CODES = [
   "typejson/hidden",
   "lift/skipped",
   "provider/build",
+  "plan/not-a-plan",
+  "plan/corrupt",
+  "plan/version",
+  "plan/encrypted",
+  "plan/schema",
 ] as const;
 
 export type Code = (typeof CODES)[number];

@@ -63,5 +63,5 @@ export function unwrap(node: Expression): Expression {
 export function rootName(node: Expression): string | undefined {
   if (node.kind === "embedded") return rootName(node.inner);
   if (node.kind === "member" || node.kind === "index") return rootName(node.object);
-  return node.kind === "variable" ? node.name : undefined;
+  return node.kind === "variable" ? node.name : node.kind === "null" ? "null" : undefined;
 }

@@ -19,12 +19,14 @@ export function goString(text: string): string {
     : quoted;
 }
 
-/** Compact, with sorted keys. An unknown part is null. */
-export function printGoJson(node: Json): string {
-  if (node.kind === "array") return `[${node.items.map(printGoJson).join(",")}]`;
+/** Compact, and by default with sorted keys, as Go writes a map. An unknown part is null. */
+export function printGoJson(node: Json, isSorted: boolean = true): string {
+  if (node.kind === "array") return `[${node.items.map((item) => printGoJson(item, isSorted)).join(",")}]`;
   if (node.kind === "object") {
-    const members = node.members.toSorted((left, right) => compareStrings(left.key, right.key));
-    return `{${members.map(({ key, value }) => `${goString(key)}:${printGoJson(value)}`).join(",")}}`;
+    const members = isSorted
+      ? node.members.toSorted((left, right) => compareStrings(left.key, right.key))
+      : node.members;
+    return `{${members.map(({ key, value }) => `${goString(key)}:${printGoJson(value, isSorted)}`).join(",")}}`;
   }
   if (node.kind === "string") return goString(node.value);
   return node.kind === "number" ? node.text : node.kind === "bool" ? String(node.value) : "null";

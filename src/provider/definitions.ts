@@ -45,6 +45,10 @@ export interface Interpretation {
   readonly undeclared?: boolean | undefined;
   /** While the attribute stays a string, changes to it are neither planned nor written. */
   readonly isFrozen?: boolean | undefined;
+  /** `observe` hides every change that the server makes. */
+  readonly ignoresServer?: boolean | undefined;
+  /** Some rules are unknown until apply. Those that are given still tell a replacement. */
+  readonly isPartial?: boolean | undefined;
   /** What is sent and compared, given what the user wrote. */
   prepare?(written: Json): Json;
   /** The part of the server's answer that stands for the document. `written` is absent in an import. */
@@ -94,10 +98,10 @@ export interface ResourceDefinition<S extends Fields = Fields, Client = unknown>
   ): Awaitable<Result<S>>;
   /** Gives null if the object is gone. */
   read(state: State<S>, context: ResourceContext<Client>): Awaitable<Result<S> | null>;
-  /** Without it, every change that needs a write replaces the resource. After an error the prior state stays. */
+  /** Without it, every change that needs a write replaces the resource. After an error the prior state stays, unless `track` was called. */
   update?(
     planned: State<S>,
-    context: ResourceContext<Client> & { readonly prior: State<S> },
+    context: ResourceContext<Client> & { readonly prior: State<S>; track(result: Result<S>): void },
   ): Awaitable<Result<S> | undefined> | Awaitable<void>;
   delete(state: State<S>, context: ResourceContext<Client>): Awaitable<unknown>;
   /** Gives enough for `read`, which is called next. */

@@ -5,6 +5,7 @@ import {
   describePointer,
   diff,
   type Edit,
+  equal,
   fromTerraform,
   plan,
   plannedState,
@@ -22,7 +23,7 @@ import type { Interpretation } from "./definitions.ts";
 import type { Document } from "./fields.ts";
 import { parseAnswer } from "./fixed-json.ts";
 import type { DocumentLayout } from "./layout.ts";
-import { fillFrom, withDropped } from "./merge-documents.ts";
+import { fillFrom, keepsMaps, withDropped, withoutUnsettledSets } from "./merge-documents.ts";
 import type { Operation } from "./operation.ts";
 import { type Attributes, attributeOf, retype } from "./plain.ts";
 import { ProviderError } from "./provider-error.ts";
@@ -51,7 +52,7 @@ export function findWritten({ name, twin }: DocumentLayout, attributes: Attribut
   const holder = held.find((each) => attributeOf(attributes, each).kind !== "unknown") ?? held[0];
   if (holder === undefined) return undefined;
   const value = attributeOf(attributes, holder);
-  if (value.kind !== "string") return { name: holder, value, json: fromTerraform(value) };
+  if (value.kind !== "string") return { name: holder, value, json: fromTerraform(withoutUnsettledSets(value)) };
   const { document, diagnostics } = parseDocument(value.value);
   if (document) return { name: holder, value, json: document };
   const { summary, detail, subject } = diagnostics[0] ?? {};
@@ -118,7 +119,8 @@ export class DocumentAttribute {
     if (this.operation.notes.imported === "copied" && before && this.how) this.refuseExposure(before.json, wanted);
     const edits = wanted && state && prior && !isFrozen ? this.edits(wanted, state, prior) : [];
     const isChanged = !prior || !wanted !== !state || edits.length > 0;
-    const isWrite = !this.how || isChanged;
+    const isUnsure = !this.how || this.how.isPartial === true;
+    const isWrite = isUnsure || isChanged;
     const isReplace =
       prior !== undefined && (edits.some(({ replaces }) => replaces) || (isChanged && flags.forceNew === true));
     // The engine lets a provider keep an equivalent prior value. For a value that may be partly unknown, that can
@@ -130,7 +132,7 @@ export class DocumentAttribute {
       attributes: (isWriting) => {
         const declared = (): Value => {
           if (!wanted) return NULL;
-          if (!this.how || wanted.kind === "unknown") return UNKNOWN;
+          if (isUnsure || wanted.kind === "unknown") return UNKNOWN;
           const next = isWriting
             ? plannedState(wanted, isReplace ? undefined : state, this.rules)
             : stateFrom(wanted, state, this.rules);
@@ -147,13 +149,14 @@ export class DocumentAttribute {
   }
 
   /** The attributes after a write: as planned, with their unknowns from the answer. */
-  settle(planned: Attributes, text: unknown): [string | undefined, Value][] {
+  settle(planned: Attributes, prior: Attributes | undefined, text: unknown): [string | undefined, Value][] {
     const { name, object, response } = this.layout;
     const written = findWritten(this.layout, planned);
     const wanted = written && this.prepare(written.json);
     const answer = this.parse(text) ?? (wanted && withDefaults(wanted, this.rules));
     const remote = typeof text === "string" ? this.observe(answer, wanted) : answer;
     const rewritten = wanted && remote ? this.drift(wanted, remote) : [];
+    if (wanted && prior && typeof text === "string") this.warnOfRemains(prior, wanted, answer);
     if (rewritten.length > 0) {
       const detail = `Its answer differs at ${listPaths(rewritten)}. Every plan will show that as drift, until ${name} or a rule agrees with the server.`;
       this.operation.add(2, "The server changed what was written", detail);
@@ -188,17 +191,37 @@ export class DocumentAttribute {
     const isString = written.value.kind === "string";
     const visible = response ? visibleDrift(wanted, refreshed.written, !isString, this.rules) : refreshed.written;
     const shown = withDropped(visible, written.json, wanted);
-    if (printDocument(shown) !== printDocument(written.json))
-      kept.push([written.name, isString ? stringValue(printDocument(shown)) : retype(shown, written.value)]);
+    const value = isString ? stringValue(printDocument(shown)) : retype(shown, written.value);
+    const isShown = !response || keepsMaps(written.value, value);
+    if (isShown && printDocument(shown) !== printDocument(written.json)) kept.push([written.name, value]);
     const inObject =
       printDocument(declaredPart(stateFrom(visible, remote, this.rules), this.rules)) !==
       printDocument(declaredPart(refreshed.state, this.rules));
-    const held = response && !inObject ? this.drift(visible, remote) : [];
+    const held = response && !inObject ? this.drift(isShown ? visible : wanted, remote) : [];
     if (held.length > 0) {
       const detail = `The server's document differs at ${listPaths(held)}. The plan leaves those values out, since they may be secret.`;
       this.operation.add(2, "Drift that the plan does not show", detail);
     }
     return kept;
+  }
+
+  /** Later reads take such a field for the server's own, so this is the one time to say so. */
+  private warnOfRemains(prior: Attributes, wanted: Json, answer: Json | undefined): void {
+    const before = findWritten(this.layout, prior);
+    const old = before && this.prepare(before.json);
+    const remote = old && this.observe(answer, old);
+    const remains = (old && remote && !this.how?.ignoresServer ? diff(old, wanted, this.rules).edits : []).filter(
+      ({ kind, path }) => {
+        const [was, is] = [old, remote].map((each) => nodeAt(each, path.map(String)));
+        return kind === "remove" && was && is && was.kind !== "null" && equal(was, is);
+      },
+    );
+    if (remains.length > 0 && !this.operation.notes.imported)
+      this.operation.add(
+        2,
+        "The server kept what was removed",
+        `It still has ${listPaths(remains)}. No plan will show that again.`,
+      );
   }
 
   private priorState(prior: Attributes, written: Json | undefined): Json | undefined {
@@ -226,7 +249,17 @@ export class DocumentAttribute {
     );
     if (!this.operation.notes.imported) return remote ? [...own, ...this.drift(wanted, remote)] : own;
     // After an import the state has all that the server has, of which the configuration need name only a part.
-    const edits = this.drift(wanted, remote ?? state);
+    const whole = this.observe(this.answerIn(prior), undefined) ?? state;
+    const hidden = diff(wanted, whole, this.rules, {
+      relation: "satisfies",
+      undeclared: this.undeclared,
+      explain: true,
+    }).excuses.filter(({ rule }) => rule === "writeonly");
+    const isIgnored = remote !== undefined && this.how?.ignoresServer === true;
+    const edits = [
+      ...this.drift(wanted, isIgnored ? whole : (remote ?? state)),
+      ...hidden.map((each): Edit => ({ ...each, kind: "add", replaces: false })),
+    ];
     const left = own.filter(({ kind }) => kind === "remove");
     if (edits.length === 0 && left.length > 0)
       this.operation.add(

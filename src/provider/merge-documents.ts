@@ -1,4 +1,5 @@
 import type { Json } from "../json/index.ts";
+import { innerValues, isWhollyKnown, mapInner, UNKNOWN, type Value } from "../value/index.ts";
 
 /** A planned document with each unknown taken from the same place of another. */
 export function fillFrom(planned: Json, source: Json | undefined): Json {
@@ -38,4 +39,18 @@ export function withDropped(drifted: Json, written: Json | undefined, prepared: 
 
 function byKey(node: Json | undefined): Map<string, Json> {
   return new Map(node?.kind === "object" ? node.members.map(({ key, value }) => [key, value]) : []);
+}
+
+/** The engine's mark on a map's value does not find it in an object, or the other way round. Nor does one on a set find a list. */
+export function keepsMaps(before: Value, after: Value | undefined): boolean {
+  if (!after || !("entries" in before || "items" in before)) return true;
+  if (before.kind !== after.kind) return "type" in after || [before.kind, after.kind].sort().join() === "list,tuple";
+  if ("entries" in before && "entries" in after)
+    return [...before.entries].every(([key, inner]) => keepsMaps(inner, after.entries.get(key)));
+  return innerValues(before).every((inner, at) => keepsMaps(inner, innerValues(after)[at]));
+}
+
+/** With an unknown item, neither the order nor the length of a set is known. */
+export function withoutUnsettledSets(value: Value): Value {
+  return value.kind === "set" && !isWhollyKnown(value) ? UNKNOWN : mapInner(value, withoutUnsettledSets);
 }

@@ -24,6 +24,8 @@ interface Notes {
   readonly terrajson: 1;
   /** The state's documents came from the server, and not from a configuration. */
   imported?: "copied" | "hidden" | undefined;
+  /** How often an imported object has been read. */
+  reads?: number | undefined;
   /** Between plan and apply: the change needs no call of `update`. */
   skipsWrite?: true | undefined;
   memory?: unknown;

@@ -24,6 +24,8 @@ export interface Resource {
   readonly layout: Layout;
 }
 
+const IMPORT_READS = 2;
+
 function assign(attributes: Map<string, Value>, entries: readonly [string | undefined, Value][]): void {
   for (const [name, value] of entries) if (name !== undefined) attributes.set(name, value);
 }
@@ -141,7 +143,10 @@ export async function applyResource(
     if (!prior) track(await definition.create(values, operation.context({ track })));
     else
       track(
-        (await definition.update?.(values, operation.context({ prior: authorValues(layout, prior, documents) }))) ?? {},
+        (await definition.update?.(
+          values,
+          operation.context({ prior: authorValues(layout, prior, documents), track }),
+        )) ?? {},
       );
   });
   if (!result && !skipsWrite) return prior;
@@ -153,7 +158,7 @@ export async function applyResource(
       state.set(name, fillUnknowns(field, attributeOf(planned, name), fromAuthor(field, value, [name]))),
     );
   for (const document of documents)
-    await operation.attempt(() => assign(state, document.settle(planned, result?.[document.layout.name])));
+    await operation.attempt(() => assign(state, document.settle(planned, prior, result?.[document.layout.name])));
   for (const [name, field] of Object.entries(layout.fields))
     state.set(name, fillUnknowns(field, attributeOf(state, name), undefined));
   return state;
@@ -174,6 +179,10 @@ export async function readResource(
     );
     return prior;
   }
+  // A plan without changes cannot store notes. So an import ends with the first applied plan after the read that follows it.
+  const { notes } = operation;
+  notes.reads = notes.imported && (notes.reads ?? 0) + 1;
+  if ((notes.reads ?? 0) > IMPORT_READS) Object.assign(notes, { imported: undefined, reads: undefined });
   const documents = await documentsOf(resource, prior, operation, "read");
   const result = await definition.read(authorValues(layout, prior, documents), operation.context({}));
   if (result === null) return undefined;

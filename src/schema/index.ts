@@ -1,10 +1,11 @@
 export { BUILT_IN, impliedAddress, parseAddress } from "./address.ts";
+export { blockType, mapNested, markDeclared, nestedType } from "./block-values.ts";
 export { type Catalog, type FoundSchema, findSchema, type Shelf } from "./catalog.ts";
 export { readSchemaDocument } from "./document.ts";
 export { describeEngine, type Engine, OPENTOFU, parseEngine, TERRAFORM } from "./engine.ts";
 export { type FileKind, fileRule } from "./language.ts";
 export { DYNAMIC_BLOCK, SCHEMA_BODY, TEMPLATE } from "./language-common.ts";
-export { LOCK_FILE, type LockFile, parseLockFile } from "./lock-file.ts";
+export { fullAddress, LOCK_FILE, type LockFile, parseLockFile } from "./lock-file.ts";
 export { decodePack, encodePack } from "./pack.ts";
 export {
   type AttributeSchema,
@@ -14,6 +15,8 @@ export {
   type ProviderSchema,
   SCHEMA_KINDS,
   type SchemaKind,
+  type VersionedSchema,
 } from "./provider-schema.ts";
 export type { ArgumentRule, BlockRule, BodyRule, Reading } from "./rules.ts";
-export { compareVersions } from "./version.ts";
+export { NEVER } from "./rules.ts";
+export { compareVersions, normalizeConstraints } from "./version.ts";

@@ -49,3 +49,12 @@ export function parseLockFile({ name, text }: Source): LockFile {
       .map(({ subject }) => warning("schema/lock-file", "The lock file has a syntax error", detail, subject)),
   };
 }
+
+/** An address from `parseAddress` with its registry: the locked one, or else the engine's own. */
+export function fullAddress(address: string, engine: EngineName, lock: LockFile | undefined): string {
+  if (address.split("/").length > 2) return address;
+  return (
+    lock?.providers.get(address)?.source ??
+    `registry.${engine === "terraform" ? "terraform.io" : "opentofu.org"}/${address}`
+  );
+}

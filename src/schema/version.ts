@@ -46,3 +46,22 @@ export function admitsMajor(version: string, constraints: readonly string[]): bo
   });
   return [`${major}.0.0`, ...near].some((candidate) => satisfies(candidate, constraints));
 }
+
+const OPERATOR_ORDER = [">", ">=", "", "~>", "<=", "<", "!="];
+
+/** Constraints as the engine writes them: in order, without repeats, and with three numbers unless fewer mean something else. */
+export function normalizeConstraints(constraints: readonly string[]): string {
+  const all = clauses(constraints).map(({ operator, bound }) => {
+    const numbers = versionNumbers(bound);
+    const length = operator === "~>" && numbers.length < 3 ? 2 : 3;
+    const text = [...numbers, 0, 0].slice(0, length).join(".") + (/[-+].*/.exec(bound) ?? "");
+    return { operator: operator === "=" ? "" : operator, text, length };
+  });
+  all.sort(
+    (left, right) =>
+      compareVersions(left.text, right.text) ||
+      OPERATOR_ORDER.indexOf(left.operator) - OPERATOR_ORDER.indexOf(right.operator) ||
+      right.length - left.length,
+  );
+  return [...new Set(all.map(({ operator, text }) => `${operator} ${text}`.trim()))].join(", ");
+}

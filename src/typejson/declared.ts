@@ -1,5 +1,5 @@
 // What a resource shows of a document. The engine prints these parts, and knows nothing of the rules.
-import { type Json, type Member, printDocument } from "../json/index.ts";
+import { itemsAt, type Json, type Member, memberOf, printDocument } from "../json/index.ts";
 import { Comparison } from "./compare.ts";
 import { complete } from "./complete.ts";
 import { type RulesInput, toPlace } from "./input.ts";
@@ -32,7 +32,10 @@ export function withoutSensitive(document: Json, rules?: RulesInput): Json {
 }
 
 function select(node: Json, place: Place, isWithin: boolean): Json | undefined {
-  const isKept = isWithin || Boolean(place.rule.default || place.rule.computed);
+  // An empty default only makes room for the defaults within it. What else is written there is not declared.
+  const isContainer =
+    place.rule.default?.kind === "object" && place.rule.default.members.length === 0 && node.kind === "object";
+  const isKept = isWithin || Boolean((place.rule.default && !isContainer) || place.rule.computed);
   if (place.rule.sensitive || !(isKept || place.reaches("default") || place.reaches("computed"))) return undefined;
   if (node.kind === "unknown" || (isKept && !place.reaches("sensitive"))) return node;
   if (node.kind === "array")
@@ -66,13 +69,15 @@ export function visibleDrift(written: Json, drifted: Json, hasMarks: boolean, ru
       return { kind: "object", members };
     }
     if (!before && place.rule.default) return before;
-    if (hasMarks && before && after && hasMoved(before, after)) return before;
+    if (hasMarks && before && after && hasMoved(before, after, place)) return before;
     if (before?.kind === "array" && after?.kind === "array" && before.items.length === after.items.length)
       return {
         kind: "array",
         items: before.items.map((item, at) => visit(item, after.items[at], place.item(at)) ?? item),
       };
-    return place.reaches("sensitive") ? before : after;
+    const isReshaped =
+      hasMarks && after && before?.kind !== after.kind && (before?.kind === "object" || before?.kind === "array");
+    return isReshaped || place.reaches("sensitive") ? before : after;
   };
   return visit(written, drifted, toPlace(rules)) ?? written;
 }
@@ -81,7 +86,16 @@ function byKey(members: readonly Member[]): Map<string, Json> {
   return new Map(members.map(({ key, value }) => [key, value]));
 }
 
-function hasMoved(before: Json, after: Json): boolean {
+function hasMoved(before: Json, after: Json, place: Place): boolean {
+  // Items that have their keys or names in the same order are where they were.
+  const keyOf = (item: Json | undefined): string =>
+    (place.rule.key ?? ["name"]).map((key) => printDocument(memberOf(item, key) ?? NULL)).join();
+  const [olds, news] = [itemsAt(before).map(keyOf), itemsAt(after).map(keyOf)];
+  if (olds.length > 1 && new Set(olds).size === olds.length && olds.join("\n") === news.join("\n")) return false;
+  return sharesLeaves(before, after);
+}
+
+function sharesLeaves(before: Json, after: Json): boolean {
   const olds = leaves(before, "", new Map());
   const texts = new Set(olds.values());
   return [...leaves(after, "", new Map())].some(([path, text]) => texts.has(text) && olds.get(path) !== text);

@@ -7,9 +7,9 @@ import type { Value } from "./value.ts";
 
 /**
  * Reads a value as a state file has it: JSON, with a dynamic value wrapped as `{ "value", "type" }`. As in
- * `decodeMsgpack`, the type may be missing. Then whatever looks like such a wrapper is taken for one.
+ * `decodeMsgpack`, the type may be missing. Then whatever looks like such a wrapper is taken for one, unless `isObject` says that the root is none.
  */
-export function decodeState(node: Json, type?: Type): Value {
+export function decodeState(node: Json, type?: Type, isObject: boolean = false): Value {
   switch (node.kind) {
     case "null":
     case "unknown":
@@ -29,7 +29,7 @@ export function decodeState(node: Json, type?: Type): Value {
         type,
       );
     case "object": {
-      const mayWrap = node.members.length === 2 && (!type || type.kind === "dynamic");
+      const mayWrap = !isObject && node.members.length === 2 && (!type || type.kind === "dynamic");
       const [inner, written] = mayWrap ? [memberOf(node, "value"), memberOf(node, "type")] : [];
       const declared = inner && written && decodeType(JSON.parse(printDocument(written)));
       if (declared) return decodeState(inner, declared);

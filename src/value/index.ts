@@ -2,6 +2,8 @@ export { convertValue, type Mismatch } from "./convert.ts";
 export { decodeMsgpack } from "./decode-msgpack.ts";
 export { decodeState } from "./decode-state.ts";
 export { encodeMsgpack } from "./encode-msgpack.ts";
+export { deeplyUnmarked, hasSensitivePart, mapInner, markPaths, markSensitive, unmarked } from "./marks.ts";
+export { printMembers, printSensitiveMask, printTypeJson, printUnknownMask, printValueJson } from "./print-json.ts";
 export {
   BOOL,
   DYNAMIC,

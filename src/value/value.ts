@@ -3,7 +3,9 @@ import { compareNumbers, type Exact, equalNumbers, printNumber } from "../number
 import { BOOL, DYNAMIC, equalTypes, NUMBER, printType, STRING, type Type } from "./type.ts";
 
 /** An immutable Terraform value. Strings and keys are in Unicode normal form C. */
-export type Value =
+export type Value = Content & { readonly sensitive?: true };
+
+type Content =
   | { readonly kind: "null" | "unknown"; readonly type: Type }
   | { readonly kind: "string"; readonly value: string }
   | { readonly kind: "number"; readonly value: Exact }

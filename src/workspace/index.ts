@@ -1,4 +1,4 @@
-export { bundledPacks, cachedPacks } from "./catalog.ts";
+export { bundledPacks, cachedPacks, openCatalog, type SchemaInput } from "./catalog.ts";
 export { type CheckOptions, type CheckResult, check } from "./check-paths.ts";
 export {
   type ConvertOptions,
@@ -14,7 +14,7 @@ export { convertFiles, convertGeneric, genericSources, parse } from "./hcl2json.
 export { liftPaths } from "./lift-paths.ts";
 export { isDirectory } from "./module-files.ts";
 export { buildProvider, type Installed, installProvider, requirement, SHIPPED_PROVIDERS } from "./provider-mirror.ts";
-export { readStream } from "./read.ts";
+export { describeFailure, readStream } from "./read.ts";
 export { pullSchemas } from "./schema-pull.ts";
 export type { Input, ReadOptions } from "./settings.ts";
 export { type VerifyOptions, type VerifyResult, verify } from "./verify-paths.ts";

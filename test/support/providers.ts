@@ -26,7 +26,7 @@ export async function listen(t, server) {
 
 /** json-server, made to reorder, default, add fields and re-case values. `fault` may take over a request. */
 export async function restServer(t, { rewrites = true } = {}) {
-  const app = jsonServer.create();
+  const app = jsonServer.create().set("env", "test");
   const router = jsonServer.router({ objects: [] });
   const api = { requests: [], fault: undefined, objects: () => router.db.get("objects").value(), uri: "" };
   api.writes = () => api.requests.splice(0).filter((line) => !line.startsWith("GET"));

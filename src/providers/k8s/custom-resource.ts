@@ -142,19 +142,24 @@ export const customResource: ResourceDefinition<typeof CUSTOM_RESOURCE, Cluster>
   },
 
   async interpret({ api_version: apiVersion, kind: name, rules }, context) {
-    if (!context.isConfigured || apiVersion === UNKNOWN || name === UNKNOWN || rules === UNKNOWN) return undefined;
+    const metadata = METADATA_INTERPRETATION;
+    if (!context.isConfigured || apiVersion === UNKNOWN || name === UNKNOWN)
+      return { metadata, spec: { isPartial: true } };
     const { client, phase } = context;
     const kind = await (phase === "apply"
       ? servedKind(apiVersion, name, context)
       : phase === "read"
         ? client.anyVersion(apiVersion, name, context)
         : client.kind(apiVersion, name, context));
-    return (
-      kind && {
-        metadata: METADATA_INTERPRETATION,
-        spec: { rules: rulesOf(rules, kind.rules), ...applied("spec", kind.schema) },
-      }
-    );
+    const isPartial = !kind || rules === UNKNOWN;
+    return {
+      metadata,
+      spec: {
+        isPartial,
+        rules: rulesOf(rules === UNKNOWN ? null : rules, kind?.rules),
+        ...applied("spec", kind?.schema),
+      },
+    };
   },
 
   plan({ api_version: apiVersion }, { prior }) {
@@ -192,6 +197,7 @@ export const customResource: ResourceDefinition<typeof CUSTOM_RESOURCE, Cluster>
   async update(planned, context) {
     const kind = await servedKind(planned.api_version, planned.kind, context);
     const written = await apply(planned, kind, context);
+    context.track(resultOf(planned, written));
     return resultOf(
       planned,
       await awaitConditions(planned, pathOf(kind, nameOf(planned)), written, timeout(planned, "update"), context),
@@ -203,7 +209,11 @@ export const customResource: ResourceDefinition<typeof CUSTOM_RESOURCE, Cluster>
     if (!kind) return;
     const path = pathOf(kind, nameOf(state));
     const answer = await context.client.http.request(
-      { method: "DELETE", path: `${path}?propagationPolicy=Background` },
+      {
+        method: "DELETE",
+        path,
+        body: JSON.stringify({ propagationPolicy: "Background", preconditions: { uid: state.uid ?? undefined } }),
+      },
       context,
     );
     if (!isOk(answer) && answer.status !== 404) throw statusError(answer, context);

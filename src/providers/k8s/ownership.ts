@@ -24,6 +24,12 @@ function withoutNulls(node: Json, schema: Json | undefined): Json {
 /** Lists that are sets or maps are shared. An item that another manager added is theirs, and no apply of ours removes it. */
 function ownPart(remote: Json, written: Json | undefined, schema: Json | undefined): Json {
   if (remote.kind === "object" && written?.kind === "object") {
+    // An atomic map is one field, so a key that is added to it is drift. Given another shape, it differs as a whole.
+    if (
+      stringAt(schema, "x-kubernetes-map-type") === "atomic" &&
+      remote.members.some(({ key }) => !memberOf(written, key) && !memberOf(schemaOfMember(schema, key), "default"))
+    )
+      return { kind: "array", items: [remote] };
     const own = new Map(written.members.map(({ key, value }) => [key, value]));
     return {
       kind: "object",

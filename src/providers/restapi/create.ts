@@ -1,11 +1,9 @@
 // Creating an object so that, whatever goes wrong, it is either recorded or the user is told that it may exist.
 import { unescape as decodeStep } from "node:querystring";
 import { parseDocument } from "../../json/index.ts";
-import { type Config, type Context, isProviderError, ProviderError, parseAnswer } from "../../provider/index.ts";
-import { satisfies } from "../../typejson/index.ts";
-import { type Answer, isUncertain, type RequestError } from "../shared/index.ts";
+import { type Config, type Context, ProviderError, parseAnswer } from "../../provider/index.ts";
+import { type Answer, isUncertain } from "../shared/index.ts";
 import { Endpoint, type Found } from "./endpoint.ts";
-import { interpret } from "./interpret.ts";
 import type { OBJECT } from "./schema.ts";
 import type { Api } from "./settings.ts";
 
@@ -27,12 +25,27 @@ export async function createObject(
     const detail = `data has nothing at "${endpoint.idAttribute}", and write_returns_object is false. Give the id in data or as object_id.`;
     throw new ProviderError("The object would have no id", detail, ["data"]);
   }
+  // Only an object that was not there before can be taken for ours after a failure.
+  const isFindable = known !== undefined || !finder.findsById;
+  const isNew =
+    isFindable &&
+    (await endpoint.read(known ?? "").then(
+      (found) => !found,
+      () => false,
+    ));
   let answer: Answer;
   try {
     answer = await endpoint.write("create", known ?? "", planned.data.text);
   } catch (thrown) {
     if (!isUncertain(thrown)) throw thrown;
-    return recover(finder, planned, known, thrown, context);
+    const found = isNew ? await finder.read(known ?? "").catch(() => undefined) : undefined;
+    if (!found)
+      throw new ProviderError(thrown.summary, `${thrown.detail}\n\nThe object may have been created. ${ADVICE}`);
+    context.warn(
+      "The create failed, and the object exists",
+      `${thrown.message}\n\nThe server did not have it before, so it is now managed.`,
+    );
+    return found;
   }
   const { document } = parseDocument(answer.text);
   const id = known ?? endpoint.idIn(document) ?? idInLocation(answer);
@@ -60,29 +73,4 @@ function idInLocation({ status, headers: { location } }: Answer): string | undef
       ? /([^/]+)\/?$/.exec(location.replace(/[?#].*/s, ""))?.[1]
       : undefined;
   return step && decodeStep(step);
-}
-
-/** After a create with no clear outcome. An object that differs from what was sent may be someone else's, and is left alone. */
-async function recover(
-  finder: Endpoint,
-  planned: Planned,
-  id: string | undefined,
-  failure: RequestError,
-  context: Context<Api>,
-): Promise<Found> {
-  const unsure = new ProviderError(failure.summary, `${failure.detail}\n\nThe object may have been created. ${ADVICE}`);
-  if (!id && finder.findsById) throw unsure;
-  const found = await finder.read(id ?? "").catch((thrown: unknown) => {
-    throw isProviderError(thrown) ? unsure : thrown;
-  });
-  if (!found) throw failure;
-  const written = parseAnswer(planned.data.text);
-  const { rules, observe } = interpret(planned, {});
-  if (!satisfies(written, observe?.(found.document, written) ?? found.document, rules, { undeclared: true }))
-    throw unsure;
-  context.warn(
-    "The create failed, and the object exists",
-    `${failure.message}\n\nThe server has the object as it was sent, so it is now managed.`,
-  );
-  return found;
 }

@@ -35,6 +35,7 @@ export function interpret(given: Comparing, memory: Memory): Interpretation {
     undeclared: ignoresAll || given.ignore_server_additions !== false,
     // With this setting the other provider kept the server's document in `data`, and planned no change to it.
     isFrozen: ignoresAll && memory.isInherited,
+    ignoresServer: ignoresAll,
     observe: (answer, written) => {
       if (!written) return answer;
       if (ignoresAll) return overlay(answer, withDefaults(written, rules));

@@ -12,7 +12,7 @@ import {
   type StoredValues,
   UNKNOWN,
 } from "../../provider/index.ts";
-import { toPlain } from "../../typejson/index.ts";
+import { hasSensitive, redact, toPlain } from "../../typejson/index.ts";
 import { isOk, rulesOf, statusError } from "../shared/index.ts";
 import { apiData } from "./api-data.ts";
 import { createObject } from "./create.ts";
@@ -39,12 +39,18 @@ function endpointOf(given: Arguments, context: ResourceContext<Api>): Endpoint {
 }
 
 /** The attributes that would print the whole answer are kept only for those who already have them. */
-function resultOf({ id, text, document }: Found, data: Document | null): Result<typeof OBJECT> {
+function resultOf(
+  { id, text, document }: Found,
+  { data, rules: given }: { data: Document | null; rules: unknown },
+): Result<typeof OBJECT> {
+  const rules = rulesOf(given);
+  const shown = hasSensitive(rules) ? redact(document, rules) : document;
+  const raw = shown === document ? text : printDocument(shown);
   return {
     id,
     data: text,
-    api_data: data?.isString ? apiData(document) : null,
-    api_response: data?.isString ? text : null,
+    api_data: data?.isString ? apiData(shown) : null,
+    api_response: data?.isString ? raw : null,
   };
 }
 
@@ -71,7 +77,8 @@ export const restapiObject: ResourceDefinition<typeof OBJECT, Api> = {
   },
 
   interpret(values, context) {
-    if (COMPARING.some((name) => values[name] === UNKNOWN)) return undefined;
+    const unknown = COMPARING.filter((name) => values[name] === UNKNOWN);
+    const known = { ...values, ...Object.fromEntries(unknown.map((name) => [name, null])) } as Comparing;
     const { api_response: answer, ignore_server_additions: ignoresAdditions } = values as Config<typeof OBJECT>;
     // With this set, the other provider reported no drift at all.
     if (context.memory === undefined && typeof values.id === "string")
@@ -79,12 +86,14 @@ export const restapiObject: ResourceDefinition<typeof OBJECT, Api> = {
         isInherited: true,
         tolerated: ignoresAdditions === true ? (answer ?? undefined) : undefined,
       } satisfies Memory;
-    return { data: interpret(values as Comparing, (context.memory ?? {}) as Memory) };
+    return { data: { ...interpret(known, (context.memory ?? {}) as Memory), isPartial: unknown.length > 0 } };
   },
 
   plan({ data, object_id: id }, { prior }) {
     return {
-      ...(data !== UNKNOWN && !data.isString && { set: { api_data: null, api_response: null, create_response: null } }),
+      // Whether unknown data is a string shows only at apply, and a value that was planned as known cannot change then.
+      ...(data !== UNKNOWN &&
+        !data.isString && { set: { api_data: null, api_response: null, ...(!prior && { create_response: null }) } }),
       ...(prior && id && id !== prior.id && { replace: ["object_id"] }),
     };
   },
@@ -92,14 +101,15 @@ export const restapiObject: ResourceDefinition<typeof OBJECT, Api> = {
   async create(planned, context) {
     context.memory = {} satisfies Memory;
     const found = await createObject(planned, context, (id) => context.track({ id }));
-    return { ...resultOf(found, planned.data), create_response: planned.data.isString ? found.text : null };
+    const result = resultOf(found, planned);
+    return { ...result, create_response: result.api_response };
   },
 
   async read(state, context) {
     const id = state.object_id || state.id;
     // The other provider kept an object that was gone, with an empty id.
     const found = id ? await endpointOf(state, context).read(id) : undefined;
-    return found ? resultOf(found, state.data) : null;
+    return found ? { ...resultOf(found, state), ...(!state.data?.isString && { create_response: null }) } : null;
   },
 
   async update(planned, context) {
@@ -118,12 +128,13 @@ export const restapiObject: ResourceDefinition<typeof OBJECT, Api> = {
       body = printDocument(copyKeys.reduce(copy, parseAnswer(body)));
     }
     const { text } = await endpoint.write("update", planned.id, body);
+    context.memory = { ...(context.memory as Memory), tolerated: undefined } satisfies Memory;
     const { document } = writeReturnsObject ? parseDocument(text) : {};
     // After an interrupt nothing more is asked, and what was sent stands for the answer.
     const sent = { id: planned.id, text: planned.data.text, document: parseAnswer(planned.data.text) };
     return resultOf(
       document ? { id: planned.id, text, document } : context.signal.aborted ? sent : await read(),
-      planned.data,
+      planned,
     );
   },
 

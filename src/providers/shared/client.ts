@@ -169,8 +169,9 @@ export class HttpClient {
             );
       }
       if (hops === MAX_REDIRECTS) refuse(`it did so more than ${MAX_REDIRECTS} times.`);
-      if (reply.status === 303 || (reply.status === 302 && method === "POST")) [method, body] = ["GET", undefined];
-      else if (reply.status <= 302 && method !== "GET")
+      if ((reply.status === 303 && method !== "DELETE") || (reply.status === 302 && method === "POST"))
+        [method, body] = ["GET", undefined];
+      else if (reply.status <= 303 && method !== "GET")
         refuse(
           `status ${reply.status} does not say whether to send it again. Use the address that the server has moved to.`,
         );

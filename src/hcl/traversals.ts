@@ -1,0 +1,61 @@
+import type { Expression, Iteration, TemplatePart } from "./ast.ts";
+import { children } from "./walk.ts";
+
+/** An attribute's name, or a constant index. */
+export type TraversalStep = { readonly name: string } | { readonly key: string | number };
+
+/** A variable and the constant steps that follow it, as in `aws_vpc.main[0].id`. */
+export interface Traversal {
+  readonly root: string;
+  readonly steps: readonly TraversalStep[];
+}
+
+export function asTraversal(node: Expression): Traversal | undefined {
+  if (node.kind === "embedded") return asTraversal(node.inner);
+  if (node.kind === "variable") return { root: node.name, steps: [] };
+  if (node.kind !== "member" && node.kind !== "index") return undefined;
+  const key =
+    node.kind !== "index"
+      ? undefined
+      : node.key.kind === "string"
+        ? node.key.value
+        : node.key.kind === "number"
+          ? Number(node.key.text)
+          : undefined;
+  const step = node.kind === "member" ? { name: node.name } : key === undefined ? undefined : { key };
+  const start = step && asTraversal(node.object);
+  return start && { root: start.root, steps: [...start.steps, step] };
+}
+
+/** The references of an expression in source order, without those to the variables of its own loops. */
+export function traversals(expression: Expression): Traversal[] {
+  const found: Traversal[] = [];
+  const within = ({ keyName, valueName }: Iteration, bound: readonly string[]): string[] => [
+    ...bound,
+    keyName ?? valueName,
+    valueName,
+  ];
+  const visitParts = (parts: readonly TemplatePart[], bound: readonly string[]): void => {
+    for (const part of parts) {
+      if (part.kind === "interpolation") visit(part.value, bound);
+      else if (part.kind === "if") {
+        visit(part.condition, bound);
+        visitParts([...part.whenTrue, ...part.whenFalse], bound);
+      } else if (part.kind === "for") {
+        visit(part.collection, bound);
+        visitParts(part.parts, within(part, bound));
+      }
+    }
+  };
+  const visit = (node: Expression, bound: readonly string[]): void => {
+    const traversal = asTraversal(node);
+    if (traversal && !bound.includes(traversal.root)) found.push(traversal);
+    if (traversal) return;
+    if (node.kind === "template") visitParts(node.parts, bound);
+    else
+      for (const child of children(node))
+        visit(child, node.kind === "for" && child !== node.collection ? within(node, bound) : bound);
+  };
+  visit(expression, []);
+  return found;
+}

@@ -1,0 +1,89 @@
+import { type Diagnostic, error, locatePath, warning } from "../diagnostics/index.ts";
+import {
+  BUILT_IN,
+  type Catalog,
+  type FoundSchema,
+  findSchema,
+  type LockFile,
+  parseAddress,
+  type SchemaKind,
+  type VersionedSchema,
+} from "../schema/index.ts";
+import type { Value } from "../value/index.ts";
+
+/** The schemas for one plan. It remembers each provider whose schema is missing or may not be the one that made the plan. */
+export class PlanSchemas {
+  readonly catalog: Catalog;
+  readonly lock: LockFile | undefined;
+  private readonly found = new Map<string, FoundSchema | undefined>();
+  private readonly doubts = new Map<string, string>();
+
+  constructor(catalog: Catalog, lock?: LockFile) {
+    this.catalog = catalog;
+    this.lock = lock;
+  }
+
+  /** `provider` is the whole address. */
+  find(provider: string, kind: SchemaKind, type: string): VersionedSchema | undefined {
+    return this.providerSchema(provider)?.schema.get(kind, type);
+  }
+
+  /** As `find`, for a schema on which the output depends. */
+  use(provider: string, kind: SchemaKind, type: string): VersionedSchema | undefined {
+    const found = this.providerSchema(provider);
+    const schema = found?.schema.get(kind, type);
+    if (!found) this.doubt(provider, "there is no schema");
+    else if (!found.isExact) this.doubt(provider, `the schema is of version ${found.version}`);
+    else if (!schema) this.doubt(provider, `the schema has no ${type}`);
+    return schema;
+  }
+
+  /** Notes a value with an attribute that its schema lacks. */
+  verify(provider: string, schema: VersionedSchema | undefined, value: Value): void {
+    if (!schema || value.kind !== "object") return;
+    const { attributes, blocks } = schema.block;
+    for (const name of value.entries.keys())
+      if (!attributes.has(name) && !blocks.has(name)) this.doubt(provider, `the schema has no attribute ${name}`);
+  }
+
+  isDoubted(provider: string): boolean {
+    return this.doubts.has(provider);
+  }
+
+  /** One diagnostic for all of them. */
+  describeDoubts(name: string, isStrict: boolean): Diagnostic[] {
+    if (this.doubts.size === 0) return [];
+    const causes = [...this.doubts].map(([provider, cause]) => {
+      const version = this.lock?.providers.get(parseAddress(provider) ?? "")?.version;
+      return `For ${provider}${version ? ` ${version}` : ""}, ${cause}.`;
+    });
+    const remedy =
+      'Run "terrajson schema pull" in the initialised module, pass --schema, or read the output of "terraform show -json".';
+    const detail = `${causes.join(" ")} Some secrets may be unmarked, and some numbers written as strings. ${remedy}`;
+    return [
+      (isStrict ? error : warning)(
+        "plan/schema",
+        "The plan's provider schemas are not all at hand",
+        detail,
+        locatePath(name),
+      ),
+    ];
+  }
+
+  private doubt(provider: string, cause: string): void {
+    if (!this.doubts.has(provider)) this.doubts.set(provider, cause);
+  }
+
+  private providerSchema(provider: string): FoundSchema | undefined {
+    if (!this.found.has(provider)) {
+      const address = provider === BUILT_IN ? provider : parseAddress(provider);
+      this.found.set(
+        provider,
+        address
+          ? findSchema(this.catalog, { address, locked: this.lock?.providers.get(address)?.version, constraints: [] })
+          : undefined,
+      );
+    }
+    return this.found.get(provider);
+  }
+}

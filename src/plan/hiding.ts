@@ -1,0 +1,127 @@
+// Deciding what is hidden in one value of a plan.
+import { type Json, type Member, membersOf, printGoJson } from "../json/index.ts";
+import type { BlockSchema, NestedSchema } from "../schema/index.ts";
+import { SecretIndex } from "./secret-index.ts";
+import { isTrue, partsOf } from "./view.ts";
+
+/** What is known of one place in a value. */
+export interface Guard {
+  /** The engine's masks for it, from every section and both sides of the change. */
+  readonly masks: readonly Json[];
+  /** The schema of the object here, or with a nesting, of the objects in the collection here. */
+  readonly schema?: BlockSchema | NestedSchema | undefined;
+  /** An attribute that the schema lacks may be a secret that nothing marks. */
+  readonly isDoubted?: boolean | undefined;
+  readonly verdict?: "secret" | "uncovered" | undefined;
+}
+
+export const OPEN: Guard = { masks: [] };
+export const SECRET: Guard = { masks: [], verdict: "secret" };
+
+/** Values that no schema covers are mostly harmless, so only long ones count as secrets whose copies are hidden. */
+const DOUBTFUL_LENGTH = 8;
+
+export function verdictOf({ verdict, masks }: Guard): Guard["verdict"] {
+  return masks.some(isTrue) ? "secret" : verdict;
+}
+
+/** The guards of the parts of a value. */
+export function stepper({ masks, schema, isDoubted, verdict }: Guard): (step: string | number) => Guard {
+  if (masks.length === 0 && !schema && !verdict) return () => OPEN;
+  const lookups = masks.map(partsOf);
+  const isCollection = schema && "nesting" in schema && schema.nesting !== "single" && schema.nesting !== "group";
+  const block = schema && "nesting" in schema ? schema.block : schema;
+  return (step) => {
+    const inner =
+      lookups.length === 0 ? masks : lookups.map((lookup) => lookup(step)).filter((mask) => mask !== undefined);
+    if (!block || isCollection) return { masks: inner, schema: block, isDoubted, verdict };
+    const attribute = block.attributes.get(String(step));
+    const nested = attribute?.nested ?? block.blocks.get(String(step));
+    const isSecret = attribute?.flags.some((flag) => flag === "sensitive" || flag === "write_only");
+    return {
+      masks: inner,
+      schema: nested,
+      isDoubted,
+      verdict: isSecret ? "secret" : isDoubted && !attribute && !nested ? "uncovered" : verdict,
+    };
+  };
+}
+
+/** A node with its parts rewritten. It is the same object if none changes. */
+export function mapParts(
+  node: Json,
+  rewrite: (inner: Json, step: string | number) => Json,
+  rename?: (key: string) => string,
+): Json {
+  if (node.kind === "array") {
+    const items = node.items.map(rewrite);
+    return items.every((item, at) => item === node.items[at]) ? node : { kind: "array", items };
+  }
+  const given = membersOf(node);
+  let members: Member[] | undefined;
+  for (let at = 0; at < given.length; at++) {
+    const { key, value } = given[at] as Member;
+    const [name, rewritten] = [rename?.(key) ?? key, rewrite(value, key)];
+    if (name === key && rewritten === value) continue;
+    members ??= [...given];
+    members[at] = { key: name, value: rewritten };
+  }
+  return members ? { kind: "object", members } : node;
+}
+
+/** Goes over the plans twice: first to collect their secrets, and then to hide those and their copies. */
+export class Hider {
+  isCollecting = true;
+  private readonly secrets = new SecretIndex();
+  private readonly numbers = new Map<string, number>();
+  private readonly placeholder: (number: number, verdict: "secret" | "uncovered") => Json;
+
+  /** Equal hidden values get the same number. */
+  constructor(placeholder: (number: number, verdict: "secret" | "uncovered") => Json) {
+    this.placeholder = placeholder;
+  }
+
+  /** `owner` is the resource that the value belongs to. */
+  value(node: Json, guard: Guard, owner: string): Json {
+    if (node.kind === "null") return node;
+    const verdict = verdictOf(guard);
+    const isLeaf = node.kind !== "array" && node.kind !== "object";
+    if (this.isCollecting && isLeaf) {
+      const text = node.kind === "number" ? node.text : node.kind === "string" ? node.value : "";
+      if (verdict === "secret" || (verdict && text.length >= DOUBTFUL_LENGTH)) this.secrets.add(text, owner);
+      return node;
+    }
+    if (this.isCollecting && !verdict && guard.masks.length === 0 && !guard.schema) return node;
+    if (!this.isCollecting && verdict) return this.hidden(node, verdict);
+    if (isLeaf) return this.isCopy(node, owner) ? this.hidden(node, "secret") : node;
+    const step = verdict === "secret" ? (): Guard => SECRET : stepper(guard);
+    return mapParts(node, (inner, at) => this.value(inner, step(at), owner), this.isCollecting ? undefined : this.key);
+  }
+
+  /** Hides a value without taking it for a secret whose copies are hidden too. */
+  hidden(node: Json, verdict: "secret" | "uncovered"): Json {
+    return this.isCollecting || node.kind === "null"
+      ? node
+      : this.placeholder(this.numberOf(printGoJson(node)), verdict);
+  }
+
+  /** A key of a map or of an instance. One that looks like an attribute's name is taken for that. */
+  readonly key = (key: string): string =>
+    !/^[a-z_]+\d*$/.test(key) && !this.isCollecting && this.secrets.isCopy(key)
+      ? `(sensitive ${this.numberOf(key)})`
+      : key;
+
+  address(text: string): string {
+    return text.includes('["') ? text.replace(/(?<=\[")(?:[^"\\]|\\.)*(?="\])/gs, this.key) : text;
+  }
+
+  private isCopy(node: Json, owner: string): boolean {
+    return node.kind === "string"
+      ? this.secrets.isCopy(node.value, owner)
+      : node.kind === "number" && this.secrets.isCopy(node.text, owner);
+  }
+
+  private numberOf(text: string): number {
+    return this.numbers.get(text) ?? this.numbers.set(text, this.numbers.size + 1).size;
+  }
+}

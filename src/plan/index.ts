@@ -1,0 +1,50 @@
+export {
+  type Address,
+  type AddressStep,
+  compareAddresses,
+  compareKeys,
+  configAddress,
+  type InstanceKey,
+  parseAddress,
+  printAddressKey,
+  splitAddress,
+} from "./address.ts";
+export { decodeJsonState, decodePlan } from "./decode.ts";
+export {
+  type Action,
+  type Change,
+  type CheckResult,
+  type OutputChange,
+  type Plan,
+  REASONS,
+  type Reason,
+  type Resource,
+  type ResourceChange,
+  type State,
+  type Values,
+} from "./model.ts";
+export {
+  MAX_PLAN_SIZE,
+  notAPlan,
+  type ParsePlanOptions,
+  type PlanResult,
+  parsePlan,
+  parseState,
+  printPlan,
+  type StateResult,
+  tooLarge,
+} from "./parse.ts";
+export {
+  nonEmpty,
+  type PrintedResource,
+  printFields,
+  printIdentity,
+  printKey,
+  printList,
+  printModules,
+  printText,
+} from "./print-modules.ts";
+export { type Placeholder, redactDocuments } from "./redact.ts";
+export { type Coverage, NO_COVERAGE } from "./redact-configuration.ts";
+export { changesIn } from "./stream.ts";
+export { isTrue, partsOf, type View, viewOf } from "./view.ts";
