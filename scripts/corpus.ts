@@ -6,8 +6,9 @@ import { parseArgs } from "node:util";
 import { check, convertPaths, verify } from "../src/index.ts";
 import { liftPaths } from "../src/workspace/index.ts";
 import { assertNoErrors, converted } from "../test/support/convert.ts";
-import { observe, run, unformatted } from "../test/support/engine.ts";
+import { mustRun, observe, run, unformatted } from "../test/support/engine.ts";
 import { contents, copyOf, directory } from "../test/support/files.ts";
+import { assertSamePlan } from "../test/support/plans.ts";
 
 const { values, positionals: repositories } = parseArgs({
   allowPositionals: true,
@@ -88,4 +89,11 @@ if (values.vpc) {
   const expected = await observe(caller);
   for (const form of [json, await converted(json, "hcl")]) assert.deepEqual(await observe(form), expected);
   console.log(`The VPC caller plans the same ${expected.resource_changes.length} resources in all three forms.`);
+  for (const engine of ["terraform", "tofu"]) {
+    const cwd = copyOf(caller);
+    await mustRun(engine, cwd, "init");
+    await mustRun(engine, cwd, "plan", "-out=plan");
+    await assertSamePlan(engine, cwd);
+  }
+  console.log("Its saved plans give each engine's own JSON.");
 }

@@ -73,7 +73,11 @@ function referencesOf(traversal: Traversal): string[] {
   for (const step of rest)
     all.push(
       all.at(-1) +
-        ("name" in step ? `.${step.name}` : typeof step.key === "string" ? `["${step.key}"]` : `[${step.key}]`),
+        ("name" in step
+          ? `.${step.name}`
+          : typeof step.key === "string"
+            ? `[${printAddressKey(step.key, false)}]`
+            : `[${step.key}]`),
     );
   return all.reverse();
 }

@@ -52,9 +52,9 @@ export class ProviderConfigs {
   ): Bindings {
     const declared = declaredProviders(module.files);
     const bindings = new Map<string, Binding>();
-    const add = (name: string, block?: Block): void => {
+    const add = (name: string, block?: Block, known?: string): void => {
       const [local = "", alias] = name.split(".");
-      const address = declared.get(local)?.address ?? impliedAddress(local);
+      const address = known ?? declared.get(local)?.address ?? impliedAddress(local);
       const provider = fullAddress(address, this.saved.engine.name, this.saved.schemas.lock);
       const expressions = block && nonEmpty(printer.body(block.body));
       const source = expressions ? undefined : (passed.get(name) ?? (block || alias ? undefined : outer.get(name)));
@@ -86,6 +86,11 @@ export class ProviderConfigs {
     );
     const implied = [...users.map(configOf), ...bindings.keys()].map((name) => name.replace(/\..*/s, ""));
     for (const name of [...passed.keys(), ...names, ...implied]) if (!bindings.has(name)) add(name);
+    // Each provider also has an entry under its own type, whatever the module calls it.
+    for (const { address } of declared.values()) {
+      const type = address.replace(/.*\//, "");
+      if (!bindings.has(type)) add(type, undefined, address);
+    }
     return bindings;
   }
 }

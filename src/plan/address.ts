@@ -26,7 +26,7 @@ const MODES = ["data", "ephemeral", "list", "action"];
 
 function unescapeKey(text: string): string {
   return text.replace(
-    /\\(?:u([\da-f]{4})|U(000[\da-f]{5}|0010[\da-f]{4})|(.))|\$\$\{|%%\{/gis,
+    /\\(?:u([\da-fA-F]{4})|U(000[\da-fA-F]{5}|0010[\da-fA-F]{4})|(.))|\$\$\{|%%\{/gs,
     (whole, short, long, char) =>
       short || long
         ? String.fromCodePoint(Number.parseInt(short ?? long, 16))
@@ -93,9 +93,10 @@ export function compareAddresses(left: Address, right: Address): number {
   return order || compareStrings(left.mode, right.mode) || compareStrings(left.type, right.type) || steps(left, right);
 }
 
-/** A string key as it stands between the brackets of an address. */
-export function printAddressKey(key: string): string {
+/** A string key as it stands between the brackets of an address. Further into a reference, `${` is not escaped. */
+export function printAddressKey(key: string, escapesTemplates: boolean = true): string {
   const escaped = key.replace(/["\\]|[$%](?=\{)|[^\p{L}\p{M}\p{N}\p{P}\p{S} ]/gu, (char) => {
+    if (!escapesTemplates && "$%".includes(char)) return char;
     const code = char.codePointAt(0) ?? 0;
     const named = { "\n": "\\n", "\r": "\\r", "\t": "\\t", '"': '\\"', "\\": "\\\\", $: "$$", "%": "%%" }[char];
     return (

@@ -69,10 +69,18 @@ export function mapParts(
   return members ? { kind: "object", members } : node;
 }
 
+function leavesOf(node: Json): string[] {
+  if (node.kind === "array") return node.items.flatMap(leavesOf);
+  if (node.kind === "object") return node.members.flatMap(({ value }) => leavesOf(value));
+  return node.kind === "number" ? [node.text] : node.kind === "string" ? [node.value] : [];
+}
+
 /** Goes over the plans twice: first to collect their secrets, and then to hide those and their copies. */
 export class Hider {
   isCollecting = true;
   private readonly secrets = new SecretIndex();
+  /** The lists and objects that are secrets, by the resource that has them. */
+  private readonly wholes = new Map<string, Set<string>>();
   private readonly numbers = new Map<string, number>();
   private readonly placeholder: (number: number, verdict: "secret" | "uncovered") => Json;
 
@@ -85,16 +93,13 @@ export class Hider {
   value(node: Json, guard: Guard, owner: string): Json {
     if (node.kind === "null") return node;
     const verdict = verdictOf(guard);
-    const isLeaf = node.kind !== "array" && node.kind !== "object";
-    if (this.isCollecting && isLeaf) {
-      const text = node.kind === "number" ? node.text : node.kind === "string" ? node.value : "";
-      if (verdict === "secret" || (verdict && text.length >= DOUBTFUL_LENGTH)) this.secrets.add(text, owner);
-      return node;
-    }
-    if (this.isCollecting && !verdict && guard.masks.length === 0 && !guard.schema) return node;
-    if (!this.isCollecting && verdict) return this.hidden(node, verdict);
-    if (isLeaf) return this.isCopy(node, owner) ? this.hidden(node, "secret") : node;
-    const step = verdict === "secret" ? (): Guard => SECRET : stepper(guard);
+    if (this.isCollecting && verdict === "secret") this.collect(node, owner);
+    else if (this.isCollecting && verdict)
+      for (const text of leavesOf(node)) if (text.length >= DOUBTFUL_LENGTH) this.secrets.add(text, owner);
+    if (this.isCollecting && (verdict || (guard.masks.length === 0 && !guard.schema))) return node;
+    if (!this.isCollecting && (verdict || this.isCopy(node, owner))) return this.hidden(node, verdict ?? "secret");
+    if (node.kind !== "array" && node.kind !== "object") return node;
+    const step = stepper(guard);
     return mapParts(node, (inner, at) => this.value(inner, step(at), owner), this.isCollecting ? undefined : this.key);
   }
 
@@ -115,7 +120,17 @@ export class Hider {
     return text.includes('["') ? text.replace(/(?<=\[")(?:[^"\\]|\\.)*(?="\])/gs, this.key) : text;
   }
 
+  /** A short text within a secret says little on its own, so it counts only with the whole. */
+  private collect(secret: Json, owner: string): void {
+    const isLeaf = secret.kind !== "array" && secret.kind !== "object";
+    const leaves = leavesOf(secret);
+    for (const text of leaves) this.secrets.add(text, isLeaf || text.length > 3 ? owner : undefined);
+    if (!isLeaf && leaves.length > 0)
+      this.wholes.set(owner, (this.wholes.get(owner) ?? new Set<string>()).add(printGoJson(secret)));
+  }
+
   private isCopy(node: Json, owner: string): boolean {
+    if (node.kind === "array" || node.kind === "object") return this.wholes.get(owner)?.has(printGoJson(node)) === true;
     return node.kind === "string"
       ? this.secrets.isCopy(node.value, owner)
       : node.kind === "number" && this.secrets.isCopy(node.text, owner);

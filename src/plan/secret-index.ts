@@ -20,10 +20,11 @@ export class SecretIndex {
   private readonly short = new Map<string, Set<string>>();
   private readonly verdicts = new Map<string, boolean>();
 
-  add(secret: string, owner: string): void {
+  add(secret: string, owner: string | undefined): void {
     const trimmed = secret.trim();
     if (trimmed === "") return;
-    if (trimmed.length < WITHIN) this.short.set(owner, (this.short.get(owner) ?? new Set<string>()).add(trimmed));
+    if (trimmed.length < WITHIN && owner !== undefined)
+      this.short.set(owner, (this.short.get(owner) ?? new Set<string>()).add(trimmed));
     if (trimmed.length < EQUAL || this.texts.has(secret)) return;
     const bytes = Array.from(new TextEncoder().encode(secret), (byte) => String.fromCharCode(byte)).join("");
     const inUrl = encodeURIComponent(trimmed.toWellFormed());

@@ -1,6 +1,8 @@
+import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { exact } from "./engine.ts";
+import { planJson } from "terrajson/plan";
+import { exact, mustRun } from "./engine.ts";
 import { cases } from "./files.ts";
 
 export const PASSPHRASE = "FAKE-passphrase-for-tests";
@@ -39,4 +41,17 @@ export function comparable(text, unordered = UNORDERED) {
       : items;
   };
   return sort(exact(text));
+}
+
+/** Compares our JSON for the file `plan` with the engine's, down to the order of the fields. */
+export async function assertSamePlan(engine, cwd) {
+  const { text, diagnostics } = await planJson(join(cwd, "plan"));
+  assert.deepEqual(
+    diagnostics.map(({ summary, detail }) => summary + detail),
+    [],
+  );
+  const expected = await mustRun(engine, cwd, "show", "-json", "plan");
+  const [ours, theirs] = [text, expected].map((each) => comparable(each));
+  assert.deepEqual(ours, theirs);
+  assert.deepEqual([JSON.stringify(ours), text.length], [JSON.stringify(theirs), expected.length]);
 }

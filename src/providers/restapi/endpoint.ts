@@ -22,6 +22,8 @@ export type Arguments = {
 } & {
   readonly path: string;
   readonly read_search?: Search | null;
+  /** Slashes and percent signs in the id stay as they are. */
+  readonly raw_id?: boolean | null;
   readonly debug?: boolean | null;
 };
 
@@ -54,14 +56,11 @@ export class Endpoint {
   private readonly api: Api;
   private readonly given: Arguments;
   private readonly context: Context<Api>;
-  private readonly hasRawId: boolean;
 
-  /** With `hasRawId`, slashes and percent signs in the id stay as they are. */
-  constructor(given: Arguments, context: Context<Api>, hasRawId: boolean = false) {
+  constructor(given: Arguments, context: Context<Api>) {
     this.api = context.client;
     this.given = given;
     this.context = context;
-    this.hasRawId = hasRawId;
   }
 
   get idAttribute(): string {
@@ -85,7 +84,7 @@ export class Endpoint {
     if (/^\.\.?$/.test(id))
       throw new ProviderError("Invalid id", "In a URL, an id of dots would name the object's parent.");
     const escaped = encodeURIComponent(id.toWellFormed());
-    const step = this.hasRawId ? escaped.replace(/%2F|%25(?=[\da-f]{2})|%3A|%40/gi, decodeURIComponent) : escaped;
+    const step = this.given.raw_id ? escaped.replace(/%2F|%25(?=[\da-f]{2})|%3A|%40/gi, decodeURIComponent) : escaped;
     return this.request(this.given[`${verb}_method`] || this.api.methods[verb], template, step, body, verb === "read");
   }
 

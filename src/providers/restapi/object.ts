@@ -6,7 +6,6 @@ import {
   type Document,
   ProviderError,
   parseAnswer,
-  type ResourceContext,
   type ResourceDefinition,
   type Result,
   type StoredValues,
@@ -16,7 +15,7 @@ import { hasSensitive, redact, toPlain } from "../../typejson/index.ts";
 import { isOk, rulesOf, statusError } from "../shared/index.ts";
 import { apiData } from "./api-data.ts";
 import { createObject } from "./create.ts";
-import { type Arguments, Endpoint, type Found, isGone } from "./endpoint.ts";
+import { Endpoint, type Found, isGone } from "./endpoint.ts";
 import { type Comparing, interpret, type Memory, replacing } from "./interpret.ts";
 import { OBJECT } from "./schema.ts";
 import type { Api } from "./settings.ts";
@@ -28,15 +27,6 @@ const COMPARING = [
   "ignore_all_server_changes",
   "ignore_server_additions",
 ] as const;
-
-function endpointOf(given: Arguments, context: ResourceContext<Api>): Endpoint {
-  // The other provider put ids into URLs as they were. Escaped now, they would name nothing, and the object would seem gone.
-  return new Endpoint(
-    given,
-    context,
-    (context.memory as Memory | undefined)?.isInherited ?? context.memory === undefined,
-  );
-}
 
 /** The attributes that would print the whole answer are kept only for those who already have them. */
 function resultOf(
@@ -56,7 +46,9 @@ function resultOf(
 
 function fromMastercard(state: StoredValues): StoredValues {
   const { document } = parseDocument(typeof state.api_response === "string" ? state.api_response : "");
-  return { ...state, object: {}, response: document ? toPlain(document) : null };
+  // It put ids into URLs as they were. Escaped now, they would name nothing, and the object would seem gone.
+  const isRaw = /[/%:@]/.test(String(state.object_id || state.id));
+  return { ...state, raw_id: isRaw || null, object: {}, response: document ? toPlain(document) : null };
 }
 
 export const restapiObject: ResourceDefinition<typeof OBJECT, Api> = {
@@ -90,11 +82,14 @@ export const restapiObject: ResourceDefinition<typeof OBJECT, Api> = {
   },
 
   plan({ data, object_id: id }, { prior }) {
+    // Whether unknown data is a string shows only at apply, and a value that was planned as known cannot change then.
+    const isValue = data !== UNKNOWN && !data.isString;
     return {
-      // Whether unknown data is a string shows only at apply, and a value that was planned as known cannot change then.
-      ...(data !== UNKNOWN &&
-        !data.isString && { set: { api_data: null, api_response: null, ...(!prior && { create_response: null }) } }),
-      ...(prior && id && id !== prior.id && { replace: ["object_id"] }),
+      set: {
+        ...(isValue && { api_data: null, api_response: null }),
+        ...(!prior && { raw_id: null, ...(isValue && { create_response: null }) }),
+      },
+      replace: prior && id && id !== prior.id ? ["object_id"] : [],
     };
   },
 
@@ -108,13 +103,13 @@ export const restapiObject: ResourceDefinition<typeof OBJECT, Api> = {
   async read(state, context) {
     const id = state.object_id || state.id;
     // The other provider kept an object that was gone, with an empty id.
-    const found = id ? await endpointOf(state, context).read(id) : undefined;
+    const found = id ? await new Endpoint(state, context).read(id) : undefined;
     return found ? { ...resultOf(found, state), ...(!state.data?.isString && { create_response: null }) } : null;
   },
 
   async update(planned, context) {
     const { copyKeys, writeReturnsObject } = context.client;
-    const endpoint = endpointOf(planned, context);
+    const endpoint = new Endpoint(planned, context);
     const read = async (): Promise<Found> => {
       const found = await endpoint.read(planned.id);
       if (!found)
@@ -140,7 +135,7 @@ export const restapiObject: ResourceDefinition<typeof OBJECT, Api> = {
 
   async delete(state, context) {
     const id = state.object_id || state.id;
-    const answer = id && (await endpointOf(state, context).send("destroy", id, state.destroy_data));
+    const answer = id && (await new Endpoint(state, context).send("destroy", id, state.destroy_data));
     if (answer && !isOk(answer) && !isGone(answer)) throw statusError(answer, context);
   },
 

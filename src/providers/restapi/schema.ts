@@ -23,6 +23,10 @@ export const OBJECT = {
   data: t.document({ required: true, sensitive, description: "The document, as a value or a JSON string." }),
   rules: t.dynamic({ stateOnly, description: "TypeJSON rules, the name of a preset, or a list of these." }),
   id: t.string({ computed: true }),
+  raw_id: t.bool({
+    computed: true,
+    description: "The id goes into URLs unescaped, as Mastercard's provider put it there.",
+  }),
   object_id: t.string({ stateOnly, description: "The id, where data and the answer have none." }),
   id_attribute: t.string({ stateOnly }),
   query_string: t.string(),
