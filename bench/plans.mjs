@@ -1,8 +1,9 @@
-// Times the reading of plans beside the engine: npm run bench:plans -- [aws] [many] [stream]
+// Times the reading of plans beside the engine: npm run bench:plans -- [aws] [many] [report] [stream]
 import { createWriteStream, mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { TOOLS } from "../scripts/conda.ts";
+import { launchBrowser } from "../test/support/browser.ts";
 import { CLI, env, execute, HEADING, race, report, scratch } from "./measure.mjs";
 
 const TERRAFORM = join(TOOLS, "test/bin/terraform");
@@ -38,6 +39,8 @@ function peak(...command) {
     ) / 1000
   );
 }
+
+let made;
 
 /** 10,000 updates of objects with a JSON string, tags and a list. They are in 100 blocks, since the engine plans one large count slowly. */
 function manyChanges() {
@@ -77,13 +80,14 @@ function manyChanges() {
       }
     }\n`,
   );
-  return planned("many", text.join(""), {
+  made ??= planned("many", text.join(""), {
     version: 4,
     terraform_version: "1.15.5",
     serial: 1,
     lineage: "bench",
     resources,
   });
+  return made;
 }
 
 const BENCHMARKS = {
@@ -116,6 +120,29 @@ const BENCHMARKS = {
       "at most",
       1,
     );
+  },
+
+  async report() {
+    const { plan, engine } = manyChanges();
+    const show = (...flags) => execute(process.execPath, CLI, "plan", "show", plan, ...flags);
+    const [ours, theirs] = await race(5, show, () => execute(...engine, "show", "-no-color", "plan"));
+    report("A report on 10,000 changes, beside `show`", times(ours, theirs), theirs / ours, "at least", 3);
+    show("--format", "html");
+    const browser = await launchBrowser();
+    const page = await browser.newPage();
+    await page.setContent(readFileSync(join(scratch, "stdout"), "utf8"));
+    // From the keystroke to the frame after it.
+    const filter = async (words) => {
+      const start = performance.now();
+      Object.assign(document.getElementById("search"), { value: words }).dispatchEvent(new Event("input"));
+      await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+      return performance.now() - start;
+    };
+    const waits = [];
+    for (const words of ["r99", "size 5", "nothing", "", "r5 size", "9999"])
+      waits.push(await page.evaluate(filter, words));
+    await browser.close();
+    report("The slowest of six filters on its page, in ms", "", Math.max(...waits), "at most", 200);
   },
 
   async stream() {

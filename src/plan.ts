@@ -24,11 +24,18 @@ export {
   type View,
 } from "./plan/index.ts";
 export {
+  type ComparePlansOptions,
+  type ComparePlansResult,
+  comparePlans,
   type PlanInput,
   type PlanJsonResult,
   type PlanOptions,
   planJson,
+  type ReportOptions,
+  type ReportResult,
   readPlan,
   readState,
+  reportPlans,
   streamChanges,
 } from "./plan-file/index.ts";
+export type { Counts, Difference, Row, ScopedRules, Summary } from "./report/index.ts";

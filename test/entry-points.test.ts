@@ -21,7 +21,7 @@ test("the entry points export what is promised", async () => {
   assert.equal(await names("terrajson/provider"), "Provider ProviderError UNKNOWN expandFields flattenFields t");
   assert.equal(
     await names("terrajson/plan"),
-    "DiagnosticError parseAddress parsePlan parseState planJson printPlan readPlan readState streamChanges",
+    "DiagnosticError comparePlans parseAddress parsePlan parseState planJson printPlan readPlan readState reportPlans streamChanges",
   );
   assert.equal(await names("terrajson/provider/testing"), "testProvider");
   assert.equal(await names("terrajson/hcl2json"), "convertFiles parse");

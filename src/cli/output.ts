@@ -21,6 +21,8 @@ const COLOURS = {
   add: ["green"],
   remove: ["red"],
   change: ["yellow"],
+  strong: ["bold"],
+  faint: ["dim"],
 } as const;
 
 export const STDOUT = 1;
@@ -83,7 +85,8 @@ export function printResult(text: string): void {
 }
 
 export function printJson(value: unknown): void {
-  printResult(`${JSON.stringify(value, undefined, 2)}\n`);
+  // JSON leaves some characters bare that a terminal obeys. Their escapes are JSON's too.
+  printResult(`${JSON.stringify(value, undefined, 2).split("\n").map(inert).join("\n")}\n`);
 }
 
 /** Prints to standard error: for people, or as one JSON object on each line. */

@@ -1,5 +1,19 @@
-import { jsonOf, type OpenedPlan, openPlan } from "../plan-file/index.ts";
-import { EXIT, type ExitCode, printDiagnostics, printResult } from "./output.ts";
+import { DiagnosticError, inert } from "../diagnostics/index.ts";
+import { comparePlans, jsonOf, openPlan, type PlanInput, type PlanOptions, reportPlans } from "../plan-file/index.ts";
+import { printRow, type ScopedRules, type Summary } from "../report/index.ts";
+import { readRules, usageError } from "../workspace/index.ts";
+import {
+  count,
+  EXIT,
+  type ExitCode,
+  painter,
+  printDiagnostics,
+  printJson,
+  printResult,
+  STDERR,
+  STDOUT,
+  write,
+} from "./output.ts";
 
 interface PlanFlags {
   readonly schema?: readonly string[];
@@ -8,19 +22,42 @@ interface PlanFlags {
   readonly strict?: boolean;
 }
 
-async function open(path: string, flags: PlanFlags): Promise<OpenedPlan> {
-  const opened = await openPlan(path === "-" ? process.stdin : path, {
-    ...flags,
-    schemas: flags.schema,
-    filename: path === "-" ? "<stdin>" : path,
-  });
-  printDiagnostics(opened.diagnostics);
-  return opened;
+interface ShowFlags extends PlanFlags {
+  readonly format: "text" | "markdown" | "html" | "json";
+  readonly rules?: readonly string[];
+  readonly maxSize?: string;
+  readonly allDrift?: boolean;
+  readonly failOn?: readonly string[];
+}
+
+const GATES = [
+  "delete",
+  "replace",
+  "create",
+  "update",
+  "forget",
+  "import",
+  "move",
+  "drift",
+  "checks",
+  "errored",
+] as const;
+
+function optionsOf({ schema, redact, trustMarks, strict }: PlanFlags): PlanOptions {
+  return { schemas: schema, redact, trustMarks, strict };
+}
+
+function inputsOf(paths: readonly string[]): PlanInput[] {
+  if (paths.filter((path) => path === "-").length > 1)
+    throw usageError("Standard input is named twice", "It can be read only once.");
+  return paths.map((path) => (path === "-" ? process.stdin : path));
 }
 
 export async function runPlanJson(path: string, flags: PlanFlags): Promise<ExitCode> {
+  const opened = await openPlan(inputsOf([path])[0] as PlanInput, optionsOf(flags));
+  printDiagnostics(opened.diagnostics);
   let batch = "";
-  for (const piece of jsonOf(await open(path, flags), flags)) {
+  for (const piece of jsonOf(opened, flags)) {
     batch += piece;
     if (batch.length < 2 ** 16) continue;
     printResult(batch);
@@ -28,4 +65,70 @@ export async function runPlanJson(path: string, flags: PlanFlags): Promise<ExitC
   }
   printResult(batch);
   return EXIT.done;
+}
+
+function scopedRules(given: string): ScopedRules[] {
+  const [, scope, source = given] = /^([\w*-]+\.[\w*-]+)=(.+)$/s.exec(given) ?? [];
+  const { rules = [], diagnostics } = readRules([source]);
+  const problem = diagnostics.find(({ severity }) => severity === "error");
+  if (problem) throw new DiagnosticError(problem);
+  return rules.map((each) => ({ scope, rules: each }));
+}
+
+function gateCount({ counts, plans }: Summary, gate: (typeof GATES)[number]): number {
+  if (gate === "checks" || gate === "errored")
+    return plans.reduce(
+      (sum, plan) => sum + (gate === "errored" ? Number(plan.errored) : plan.failed_checks.length),
+      0,
+    );
+  // Actions that are not known here may be anything.
+  return counts[gate] + (gate === "delete" || gate === "replace" ? counts.other : 0);
+}
+
+export async function runPlanShow(paths: readonly string[], flags: ShowFlags): Promise<ExitCode> {
+  const { format, maxSize, allDrift } = flags;
+  const gates = (flags.failOn ?? [])
+    .flatMap((each) => each.split(","))
+    .map((each) => GATES.find((gate) => gate === each.trim().replace(/^destroy$/, "delete")));
+  if (!gates.every((gate) => gate !== undefined))
+    throw usageError("Invalid --fail-on", `It takes ${GATES.join(", ")}.`);
+  if (maxSize !== undefined && !(/^[1-9]\d*$/.test(maxSize) && format === "markdown"))
+    throw usageError("Invalid --max-size", "It is a number of bytes, for --format markdown.");
+  const { text, summary, diagnostics } = await reportPlans(inputsOf(paths), {
+    ...optionsOf(flags),
+    format: format === "json" ? "text" : format,
+    rules: flags.rules?.flatMap(scopedRules),
+    maxSize: maxSize === undefined ? undefined : Number(maxSize),
+    allDrift,
+    paint: painter(STDOUT),
+  });
+  printDiagnostics(diagnostics, format);
+  if (text === undefined || !summary) return EXIT.failed;
+  if (format === "json") printJson(summary);
+  else printResult(text);
+  const failed = gates.filter((gate) => gateCount(summary, gate) > 0);
+  if (failed.length > 0 && format !== "json")
+    write(STDERR, `--fail-on: ${failed.map((gate) => `${gate} (${gateCount(summary, gate)})`).join(", ")}\n`);
+  return failed.length > 0 ? EXIT.findings : EXIT.done;
+}
+
+export async function runPlanCompare(
+  paths: readonly string[],
+  flags: PlanFlags & { readonly format: string },
+): Promise<ExitCode> {
+  const [first, second] = inputsOf(paths) as [PlanInput, PlanInput];
+  const { differences, diagnostics } = await comparePlans(first, second, optionsOf(flags));
+  printDiagnostics(diagnostics, flags.format);
+  if (!differences) return EXIT.failed;
+  const paint = painter(STDOUT);
+  const lines = differences.flatMap(({ subject, summary, rows }) => [
+    `${paint("strong", inert(subject))}: ${inert(summary)}`,
+    ...rows.map((row) => printRow(row, paint)),
+  ]);
+  if (flags.format === "json") printJson({ same: differences.length === 0, differences });
+  else
+    printResult(
+      `${[...lines, differences.length > 0 ? `The plans differ in ${count(differences.length, "place")}.` : "The plans do the same."].join("\n")}\n`,
+    );
+  return differences.length > 0 ? EXIT.findings : EXIT.done;
 }

@@ -196,6 +196,41 @@ export function createProgram(finish: (code: ExitCode) => void): Command {
     .addHelpText("after", examples("plan json tfplan > plan.json", "plan json tfplan --redact | conftest test -"))
     .action(async (path, flags) => finish(await (await import("./plan.ts")).runPlanJson(path, flags)));
 
+  withPlanFlags(
+    plan
+      .command("show")
+      .description("explain what plans change, with secrets hidden and JSON strings compared by meaning")
+      .argument("<plan...>", "saved plans or JSON plans, or - for standard input")
+      .addOption(formatOption("of the report; json is its summary", "markdown", "html"))
+      .option("--max-size <bytes>", "the limit for Markdown (default: 65536, which fits a comment on GitHub)")
+      .option("--rules <[type.attribute=]file>", "a rules file or a preset for JSON strings (repeatable)", collect)
+      .option("--all-drift", "also show drift that has no bearing on the plan")
+      .option(
+        "--fail-on <list>",
+        "exit 1 on any of delete, replace, create, update, forget, import, move, drift, checks, errored",
+        collect,
+      ),
+  )
+    .addHelpText(
+      "after",
+      examples(
+        "plan show tfplan",
+        "plan show */tfplan --format markdown --fail-on delete,replace",
+        "plan show tfplan --format html > plan.html",
+      ),
+    )
+    .action(async (paths, flags) => finish(await (await import("./plan.ts")).runPlanShow(paths, flags)));
+  withPlanFlags(
+    plan
+      .command("compare")
+      .description("tell whether two plans would do the same: exit 0 if so, 1 if not")
+      .argument("<a>", "a saved plan or a JSON plan, or - for standard input")
+      .argument("<b>", "another"),
+  )
+    .addOption(formatOption("of the verdict"))
+    .addHelpText("after", examples("plan compare approved.json tfplan"))
+    .action(async (a, b, flags) => finish(await (await import("./plan.ts")).runPlanCompare([a, b], flags)));
+
   const provider = program.command("provider").description("put providers where init finds them");
   const mirrorOption = (): Option =>
     new Option("--dir <mirror>", "the filesystem mirror to write into (default: ~/.terraform.d/plugins)");

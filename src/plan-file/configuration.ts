@@ -78,6 +78,7 @@ export function printConfiguration(saved: Saved, root: SavedModule, prior: Prior
     };
 
     const printCall = (block: Block, name: string): string => {
+      const child = module.child(name);
       const map = findArgument(block.body, "providers")?.expression;
       const given = (map?.kind === "object" ? map.entries : []).flatMap(({ key, value }) => {
         const binding = bindings.get(configName(value));
@@ -88,10 +89,10 @@ export function printConfiguration(saved: Saved, root: SavedModule, prior: Prior
         return value?.kind === "string" ? printText(value.value) : undefined;
       };
       return printFields({
-        source: text("source"),
+        source: text("source") ?? printText(child.source),
         expressions: nonEmpty(printer.body(block.body)),
         ...repetition(block),
-        module: printModule(module.child(name), bindings, new Map(given)),
+        module: printModule(child, bindings, new Map(given)),
         version_constraint: text("version"),
         depends_on: printDependencies(findArgument(block.body, "depends_on")),
       });

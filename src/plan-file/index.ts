@@ -1,8 +1,5 @@
 export {
-  asResult,
   jsonOf,
-  modelOf,
-  type OpenedPlan,
   openPlan,
   type PlanInput,
   type PlanJsonResult,
@@ -12,3 +9,11 @@ export {
   readState,
   streamChanges,
 } from "./read-plan.ts";
+export {
+  type ComparePlansOptions,
+  type ComparePlansResult,
+  comparePlans,
+  type ReportOptions,
+  type ReportResult,
+  reportPlans,
+} from "./report-plans.ts";

@@ -10,6 +10,7 @@ import {
   mergeOverrides,
 } from "../config/index.ts";
 import { type Diagnostic, Source } from "../diagnostics/index.ts";
+import { itemsAt, parseDocument, stringAt } from "../json/index.ts";
 import type { Saved } from "./saved.ts";
 
 export interface SavedModule {
@@ -20,6 +21,8 @@ export interface SavedModule {
   readonly blocks: ReadonlyMap<string, readonly Block[]>;
   /** The file of each argument that was written in JSON. */
   readonly jsonFiles: ReadonlyMap<Item, ConfigFile>;
+  /** The source that `init` recorded, which counts where the configuration computes it. */
+  readonly source: string | undefined;
   child(name: string): SavedModule;
 }
 
@@ -32,6 +35,7 @@ export function loadModules(saved: Saved, entries: ReadonlyMap<string, Buffer>, 
     if (key === undefined || !name || fileRole(name)?.kind !== "module") continue;
     sources.set(key, [...(sources.get(key) ?? []), new Source(`${saved.name}:${path}`, bytes.toString())]);
   }
+  const manifest = itemsAt(parseDocument(entries.get("tfconfig/modules.json")?.toString() ?? "").document);
   const load = (names: readonly string[]): SavedModule => {
     const decoded = decodeModule(
       { files: sources.get(names.join(".")) ?? [], lock: schemas.lock },
@@ -52,6 +56,10 @@ export function loadModules(saved: Saved, entries: ReadonlyMap<string, Buffer>, 
       files,
       blocks,
       jsonFiles,
+      source: stringAt(
+        manifest.find((each) => stringAt(each, "Key") === names.join(".")),
+        "Source",
+      ),
       child: (name) => load([...names, name]),
     };
   };

@@ -22,16 +22,17 @@ const STRUCTURE = new Set(
   ),
 );
 
-/** Redacts several documents together, so that a secret of one is hidden in all. */
+/** Redacts several documents together, so that a secret of one is hidden in all. The sections in `leftOut` only tell secrets, and become null. */
 export function redactDocuments(
   inputs: readonly { readonly document: Json; readonly coverage: Coverage }[],
   placeholder: Placeholder = () => HIDDEN,
+  leftOut: readonly string[] = [],
 ): Json[] {
   const hider = new Hider(placeholder);
   const redactions = inputs.map(({ document, coverage }) => new Redaction(document, coverage, hider));
-  for (const redaction of redactions) redaction.run();
+  for (const redaction of redactions) redaction.run([]);
   hider.isCollecting = false;
-  return redactions.map((redaction) => redaction.run());
+  return redactions.map((redaction) => redaction.run(leftOut));
 }
 
 function hasMark(mask: Json): boolean {
@@ -70,10 +71,11 @@ class Redaction {
         this.secretOutputs.add(key);
   }
 
-  run(): Json {
+  run(leftOut: readonly string[]): Json {
     const { document, hider, coverage, secretOutputs } = this;
     const variables = secretVariables(memberOf(document, "configuration"), coverage);
     return mapParts(document, (section, key) => {
+      if (leftOut.includes(String(key))) return { kind: "null" };
       if (key === "variables")
         return mapParts(section, (variable, name) => {
           const how = variables.get(String(name));

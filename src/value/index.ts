@@ -19,6 +19,7 @@ export {
   STRING,
   type Type,
 } from "./type.ts";
+export { memberType } from "./typed-parts.ts";
 export { unify } from "./unify.ts";
 export {
   boolValue,

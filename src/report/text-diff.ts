@@ -1,0 +1,27 @@
+import { structuredPatch } from "diff";
+import type { Row } from "./model.ts";
+import { cut } from "./print-value.ts";
+
+const MAX_EDIT_LENGTH = 2000;
+
+export function textRows(sign: Row["sign"], text: string, depth: number): Row[] {
+  return text
+    .replace(/\n$/, "")
+    .split("\n")
+    .map((line) => ({ sign, depth, label: cut(line), isText: true }));
+}
+
+/** The lines that differ, with two of context. */
+export function diffText(before: string, after: string, depth: number): Row[] {
+  const patch = structuredPatch("", "", before, after, "", "", { context: 2, maxEditLength: MAX_EDIT_LENGTH });
+  if (!patch) return [...textRows("-", before, depth), ...textRows("+", after, depth)];
+  const endsDiffer = before.endsWith("\n") !== after.endsWith("\n");
+  return patch.hunks.flatMap(({ lines, newStart }): Row[] => [
+    ...(newStart > 1 ? [{ sign: " ", depth, label: "", note: `line ${newStart}` } as const] : []),
+    ...lines.flatMap((line): Row[] => {
+      if (line.startsWith("\\"))
+        return endsDiffer ? [{ sign: " ", depth, label: "", note: "no line break at the end" }] : [];
+      return [{ sign: line.charAt(0) as Row["sign"], depth, label: cut(line.slice(1)), isText: true }];
+    }),
+  ]);
+}

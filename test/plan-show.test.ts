@@ -1,0 +1,265 @@
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { test } from "node:test";
+import { pathToFileURL } from "node:url";
+import { comparePlans, reportPlans } from "terrajson/plan";
+import { needsBrowser, watchedPage } from "./support/browser.ts";
+import { cli, directory } from "./support/files.ts";
+import { PASSPHRASE, PLANS, planCase } from "./support/plans.ts";
+
+const passphrase = PASSPHRASE;
+const planOf = (changes, more = {}) =>
+  Buffer.from(JSON.stringify({ format_version: "1.2", resource_changes: changes, ...more }));
+const change = (address, actions, before, after, more = {}) => ({
+  address,
+  provider_name: "example.com/a/a",
+  change: { actions: actions.split(" "), before, after, ...more },
+});
+const show = async (input, options) => (await reportPlans([input], options)).text;
+
+for (const { name, saved, json, read } of PLANS) {
+  test(`${name}: the counts are the engine's, every change appears, and no secret does`, async () => {
+    const line = /^Plan: .*/m.exec(read("show.txt"))[0];
+    const changed = JSON.parse(read("show.json")).resource_changes.filter(
+      ({ change: { actions, importing }, previous_address: moved }) =>
+        importing || moved || !["no-op", "open"].includes(actions[0]),
+    );
+    for (const format of ["text", "markdown", "html"]) {
+      const text = await show(saved, { format, passphrase, filename: "" });
+      const plain = text.replace(/&#(\d+);/g, (_, code) => String.fromCharCode(code));
+      // Terraform does not count what is forgotten.
+      assert.ok(text.replaceAll(name.includes("terraform") ? /, \d+ to forget/g : /^$/g, "").includes(line), line);
+      assert.deepEqual(
+        changed.filter(({ address }) => !plain.includes(address)),
+        [],
+      );
+      assert.doesNotMatch(text, /FAKE-|RkFLRS|\0|u0000/);
+      assert.equal(await show(json, { format }), text.replace(saved, json));
+    }
+    assert.deepEqual((await comparePlans(saved, json, { passphrase })).differences, []);
+  });
+}
+
+test("one action added to a reordered policy is one line", async () => {
+  const text = await show(planCase("aws-policy").saved);
+  assert.match(
+    text,
+    /\n~ aws_iam_policy.changed will be updated\n {4}~ policy {2}# JSON\n {6}\+ Statement\[Sid="A"\]\.Action\[\] = "s3:DeleteObject"\n\n/,
+  );
+  assert.match(text, /policy_copy will be updated\n.*\n +~ Statement {2}# its items change places\n/);
+});
+
+test("destruction comes first, and each change says why", async () => {
+  const text = await show(planCase("lifecycle").saved);
+  assert.match(text, /^- 1 to destroy\n {4}null_resource.gone\n± 5 to replace\n/);
+  assert.match(text, /forced will be replaced.*\n.*cannot update triggers\.\n.*"old" → "new" {2}# forces replacement/);
+  assert.match(
+    await show(planCase("deposed").saved),
+    /^- 1 to destroy \(1 deposed\)\n {4}null_resource.web \(deposed\)/,
+  );
+  assert.match(await show(planCase("errored").saved), /Planning failed[\s\S]*Not allowed/);
+  assert.match(await show(planCase("tfjson").saved), /plan is incomplete/);
+  assert.match(
+    await show(planOf([{ ...change("a.b", "no-op", {}, {}), previous_address: "a.c" }])),
+    /1 to move[\s\S]*moved from a\.c/,
+  );
+});
+
+test("cosmetic changes are labelled, texts get a line diff, and rules apply where they are given", async () => {
+  const text = await show(planCase("values").saved);
+  assert.match(text, /json_spacing will be updated, and the change is only cosmetic/);
+  assert.match(text, /│ one\n +- │ two\n +\+ │ 2\n/);
+  assert.match(text, /big = 9007199254740993 → 9007199254740992/);
+  const cwd = directory({
+    "plan.json": planOf([
+      change(
+        "a.b",
+        "update",
+        { x: '{"l":[1,2],"k":"FAKE-1"}', y: '{"l":[1,2]}' },
+        { x: '{"l":[2,1],"k":"FAKE-2"}', y: '{"l":[2,1]}' },
+      ),
+    ]),
+    "rules.json": { "/l": { unordered: true } },
+    "secret.json": { "/k": { sensitive: true } },
+  });
+  const { stdout } = cli(["plan", "show", "plan.json", "--rules", "a.y=rules.json", "--rules", "secret.json"], { cwd });
+  assert.match(stdout, /1 to update\n[\s\S]*x {2}# JSON\n +[-+] l[\s\S]*y {2}# cosmetic: the same JSON but for order/);
+  assert.doesNotMatch(stdout, /FAKE-/);
+});
+
+test("a perpetual diff names what the server changes, and drift that bears on nothing is only counted", async () => {
+  const [written, served] = ['{"name":"A"}', '{"name":"a","id":1}'].map((body) => ({ body }));
+  const update = change("a.b", "update", served, written);
+  const drift = [change("a.b", "update", written, served), change("a.other", "update", { n: 1 }, { n: 2 })];
+  assert.match(await show(planOf([update])), /perpetual diff: the server changes name, id\./);
+  const text = await show(planOf([update], { resource_drift: drift }));
+  assert.match(text, /as it was last applied.*the server changes name, id\.[\s\S]*Drift[\s\S]*1 other object drifted/);
+  assert.deepEqual(
+    [text, await show(planOf([update], { resource_drift: drift }), { allDrift: true })].map((each) =>
+      each.includes("a.other"),
+    ),
+    [false, true],
+  );
+  assert.doesNotMatch(await show(planOf([change("a.b", "update", written, { body: '{"name":"B"}' })])), /perpetual/);
+});
+
+test("instances that change alike fold, and Markdown drops detail before any destruction", async () => {
+  const many = (count, make) => Array.from({ length: count }, (_, at) => make(at));
+  assert.match(
+    await show(planOf(many(500, (at) => change(`a.b[${at}]`, "update", { n: 1, id: at }, { n: 2, id: at })))),
+    /a\.b × 500: each will be updated\n +a\.b\[0\] to a\.b\[499\]\n +~ n = 1 → 2\n$/,
+  );
+  const plan = planOf([
+    ...many(300, (at) => change(`a.new${at}`, "create", null, { text: `é${"\nline".repeat(40)}` })),
+    ...many(30, (at) => change(`z.old${at}`, "delete", {}, null)),
+  ]);
+  for (const [maxSize, omission] of [
+    [undefined, /\*\* \d+ lines of detail/],
+    [3000, /the entries of \d+ objects/],
+    [600, /\d+ lines of the list of destructive changes/],
+  ]) {
+    const text = await show(plan, { format: "markdown", maxSize });
+    const size = Buffer.byteLength(text);
+    assert.ok(size <= (maxSize ?? 65_536) && size > (maxSize ?? 65_536) * 0.9, `${size}`);
+    assert.match(text, omission);
+    assert.equal(text.match(/^- destroy z/gm).length === 30, maxSize !== 600);
+  }
+  assert.match(
+    (await reportPlans([plan], { format: "markdown", maxSize: 50 })).diagnostics[0].detail,
+    /Raise --max-size/,
+  );
+});
+
+const NASTY = "</script><img src=x onerror=alert(1)> ``` ` | @team [a](b) \x1b[31m \u202e\u009b\r\n```\n::error::x";
+const nastyPlan = planOf(
+  [
+    {
+      ...change(
+        `module.m[${JSON.stringify(NASTY)}].a.b`,
+        "delete create",
+        { [NASTY]: NASTY },
+        { [NASTY]: `${NASTY}!`, n: NASTY.split("\n")[0] },
+        { replace_paths: [[NASTY]] },
+      ),
+      previous_address: NASTY,
+    },
+    change(NASTY, NASTY, null, {}),
+  ],
+  {
+    output_changes: { [NASTY]: { actions: ["create"], after: NASTY } },
+    checks: [{ address: { to_display: NASTY }, status: "fail", problems: [{ message: NASTY }] }],
+  },
+);
+
+test("untrusted text stays inert", async () => {
+  for (const format of ["text", "markdown", "html", "json"]) {
+    const cwd = directory({ "`<b>@x": nastyPlan });
+    const { stdout } = cli(["plan", "show", "`<b>@x", "-", "--format", format], { cwd, input: nastyPlan });
+    assert.match(stdout, /@team/);
+    assert.doesNotMatch(stdout.replaceAll("\n", ""), /[\p{Cc}\u202e]/u);
+    assert.doesNotMatch(stdout, /^\s*::/m);
+    if (format === "markdown")
+      assert.doesNotMatch(
+        stdout.replace(/^(`{3,})diff\n.*?\n\1$/gms, "").replace(/(`+).*?[^`]\1(?!`)/g, ""),
+        /[@<`|[]/,
+      );
+    if (format === "html") assert.doesNotMatch(stdout, /<img|<b>@/);
+  }
+});
+
+test("--fail-on gates, and --format json summarises", () => {
+  const status = (name, gate) => cli(["plan", "show", planCase(name).saved, "--fail-on", gate]).status;
+  assert.deepEqual(
+    [
+      status("lifecycle", "delete,replace"),
+      status("import", "delete"),
+      status("import", "replace"),
+      status("values", "delete,replace"),
+      status("errored", "errored"),
+      status("values", "delet"),
+    ],
+    [1, 0, 1, 0, 1, 2],
+  );
+  const { counts, plans } = JSON.parse(
+    cli(["plan", "show", planCase("lifecycle").saved, planCase("import").json, "--format", "json"]).stdout,
+  );
+  assert.deepEqual(
+    [counts.add, counts.destroy, counts.import, plans[0].changes[0]],
+    [8, 8, 4, { address: "null_resource.gone", action: "delete", cosmetic: false }],
+  );
+});
+
+test("compare ignores time and order, and finds each real difference without showing a secret", async () => {
+  const compare = async (name, edit) => {
+    const text = planCase(name).read("show.json");
+    const { stdout, status } = cli(["plan", "compare", planCase(name).saved, "-"], { input: edit(text) });
+    assert.doesNotMatch(stdout, /FAKE-/);
+    return `${status} ${stdout}`;
+  };
+  const reordered = (text) =>
+    JSON.stringify({
+      ...JSON.parse(text),
+      timestamp: "later",
+      resource_changes: JSON.parse(text).resource_changes.reverse(),
+    });
+  assert.equal(await compare("lifecycle", reordered), "0 The plans do the same.\n");
+  assert.match(
+    await compare("sensitive", (text) => text.replaceAll("FAKE-schema-created", "FAKE-other")),
+    /^1 local_sensitive_file.created: it differs\n +~ after.content = \(sensitive\) → \(sensitive\)\n/,
+  );
+  assert.match(
+    await compare("aws-policy", (text) => text.replace('"constant_value":"us-east-1"', '"constant_value":"eu-west-1"')),
+    /^1 provider\.aws/,
+  );
+  assert.match(
+    await compare("lifecycle", (text) => text.replace('["create","delete"]', '["delete","create"]')),
+    /^1 null_resource.cbd.*\n.*actions/,
+  );
+  assert.match(
+    await compare("lifecycle", (text) => text.replace('["delete"]', '["no-op"]')),
+    /^1 null_resource.gone: only the first plan has it: delete/,
+  );
+  assert.match(await compare("deposed", (text) => text.replace("exit 1", "exit 2")), /^1 .*provisioners/s);
+  assert.match(
+    await compare("values", (text) => text.replaceAll('"max":9007199254740993', '"max":9007199254740992')),
+    /^1 random_integer/,
+  );
+});
+
+test("the page filters, takes keys, has two themes, and asks nothing of the network", needsBrowser, async (t) => {
+  const bulk = planOf(Array.from({ length: 300 }, (_, at) => change(`module.bulk.a.n${at}`, "create", null, { at })));
+  const { text } = await reportPlans([planCase("lifecycle").saved, planCase("drift").saved, nastyPlan, bulk], {
+    format: "html",
+  });
+  const url = pathToFileURL(join(directory({ "plan.html": text }), "plan.html")).href;
+  const { page, requests, errors } = await watchedPage(t, { viewport: { width: 380, height: 700 } });
+  await page.goto(url);
+  const shown = () => page.locator(".entry:visible > summary code").allTextContents();
+  assert.equal((await shown()).length, 200);
+  assert.ok(
+    await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth),
+    "Nothing is wider than a phone.",
+  );
+  await page.click("#more");
+  assert.ok((await shown()).includes("module.bulk.a.n299"));
+  await page.keyboard.press("/");
+  await page.keyboard.type("TAINTED null");
+  assert.deepEqual(await shown(), ["null_resource.tainted"]);
+  await page.keyboard.press("Escape");
+  await page.click(".chip.delete");
+  assert.deepEqual(await shown(), ["null_resource.gone"]);
+  await page.keyboard.press("j");
+  await page.keyboard.press("Enter");
+  assert.equal(await page.locator(".entry:visible").getAttribute("open"), null);
+  await page.keyboard.press("Escape");
+  await page.selectOption("#module", "module.m");
+  assert.match((await shown()).join(), /^module\.m\["<\/script><img/);
+  await page.keyboard.press("Escape");
+  await page.click('.bar[data-module="module.bulk"]');
+  assert.equal(await page.textContent("#status"), "Showing 200 of 300 entries.");
+  const background = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
+  const light = await background();
+  await page.keyboard.press("t");
+  assert.notEqual(await background(), light);
+  assert.deepEqual([requests, errors, await page.locator("img").count()], [[url], [], 0]);
+});
