@@ -80,7 +80,7 @@ function manyChanges() {
       }
     }\n`,
   );
-  made ??= planned("many", text.join(""), {
+  made ??= planned("many", `${text.join("")}output "secret" {\n value = "a secret to look for"\n sensitive = true\n}`, {
     version: 4,
     terraform_version: "1.15.5",
     serial: 1,

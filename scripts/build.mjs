@@ -34,7 +34,7 @@ await build({
   ...common,
   format: "esm",
   splitting: true,
-  entryPoints: ["src/index.ts", "src/hcl2json.ts", "src/plan.ts", "src/provider-testing.ts"],
+  entryPoints: ["src/index.ts", "src/hcl2json.ts", "src/plan.ts", "src/resolve.ts", "src/provider-testing.ts"],
   outdir: "dist/lib",
 });
 await build({ ...common, format: "esm", entryPoints: ["src/provider.ts"], outdir: "dist/lib" });
@@ -49,7 +49,11 @@ await build({
 
 // The command is one function in one file, which src/cli/launch.ts runs. So that no command pays for the
 // code of the others, there is one such file for each group of them, with the files of its own commands.
-const BUNDLES = { main: ["convert", "verify", "check", "schema", "json", "lift", "provider"], plan: ["plan"] };
+const BUNDLES = {
+  main: ["convert", "verify", "check", "schema", "json", "lift", "provider"],
+  plan: ["plan"],
+  resolve: ["resolve"],
+};
 const inputs = {};
 for (const [name, commands] of Object.entries(BUNDLES)) {
   const { metafile } = await build({
@@ -118,9 +122,15 @@ const providers = await build({
 });
 writeNotices(providers.metafile, "dist/providers");
 
-// One run compiles what a conversion needs, and leaves that in dist/bin/main.cache.
+// One run of each bundle compiles what it usually needs, and leaves that in a cache beside it.
 const env = { ...process.env, TERRAJSON_WRITE_CODE_CACHE: "1" };
-execFileSync(process.execPath, ["dist/bin/terrajson.cjs", "convert", "examples/web-server/main.tf", "--to", "json"], {
-  env,
-});
+for (const line of [
+  "convert examples/web-server/main.tf --to json",
+  "plan show test/cases/plans/aws-policy/terraform-1.15.5/plan.tfplan",
+  "resolve examples/web-server",
+])
+  execFileSync(process.execPath, ["dist/bin/terrajson.cjs", ...line.split(" ")], {
+    env,
+    stdio: ["ignore", "ignore", "inherit"],
+  });
 execFileSync(process.execPath, ["node_modules/typescript/bin/tsc"], { stdio: "inherit" });

@@ -16,7 +16,7 @@ import {
   showProgress,
   write,
 } from "./output.ts";
-import { tuneForManyFiles } from "./tuning.ts";
+import { tuneForLongRun } from "./tuning.ts";
 
 /** Code scanning wants paths from the root of the repository, which is where it runs the tool. */
 function uriOf(name: string): string {
@@ -27,7 +27,7 @@ function uriOf(name: string): string {
 }
 
 export async function runCheck(paths: readonly string[], flags: ReadFlags, version: string): Promise<ExitCode> {
-  tuneForManyFiles();
+  tuneForLongRun();
   const { files, diagnostics } = check(await readInputs(paths, flags), {
     ...readOptions(flags),
     onModule: (directory, done, total) => showProgress(`[${done}/${total}] ${directory}`),

@@ -12,7 +12,7 @@ import {
 } from "../workspace/index.ts";
 import { type ReadFlags, readInputs, readOptions } from "./flags.ts";
 import { count, EXIT, type ExitCode, printDiagnostics, printResult, STDERR, showProgress, write } from "./output.ts";
-import { tuneForManyFiles } from "./tuning.ts";
+import { tuneForLongRun } from "./tuning.ts";
 
 export interface ConvertFlags extends ReadFlags {
   readonly to?: Syntax;
@@ -68,7 +68,7 @@ async function convertToFiles(
       ] as const)
     : [])
     process.on(signal, () => process.exit(code));
-  tuneForManyFiles();
+  tuneForLongRun();
   let shown = 0;
   const { modules, diagnostics } = await convertPaths(paths, {
     ...options,

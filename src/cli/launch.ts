@@ -14,7 +14,8 @@ function load(name: string): unknown {
     : require(name);
 }
 
-const bundle = process.argv[2] === "plan" ? "plan" : "main";
+const [, , command] = process.argv;
+const bundle = command === "plan" ? "plan" : command === "resolve" || command === "eval" ? "resolve" : "main";
 const filename = join(__dirname, `${bundle}.js`);
 const cache = join(__dirname, `${bundle}.cache`);
 // V8 ignores a cache that another version of it made.

@@ -14,6 +14,7 @@ import {
   STDOUT,
   write,
 } from "./output.ts";
+import { tuneForLongRun } from "./tuning.ts";
 
 interface PlanFlags {
   readonly schema?: readonly string[];
@@ -94,6 +95,7 @@ export async function runPlanShow(paths: readonly string[], flags: ShowFlags): P
     throw usageError("Invalid --fail-on", `It takes ${GATES.join(", ")}.`);
   if (maxSize !== undefined && !(/^[1-9]\d*$/.test(maxSize) && format === "markdown"))
     throw usageError("Invalid --max-size", "It is a number of bytes, for --format markdown.");
+  tuneForLongRun();
   const { text, summary, diagnostics } = await reportPlans(inputsOf(paths), {
     ...optionsOf(flags),
     format: format === "json" ? "text" : format,

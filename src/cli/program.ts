@@ -180,6 +180,45 @@ export function createProgram(finish: (code: ExitCode) => void): Command {
     .addHelpText("after", examples("lift .", "lift iam.tf --write"))
     .action(async (paths, flags) => finish(await (await import("./lift.ts")).runLift(paths, flags)));
 
+  // The two flags override each other in the order in which they come.
+  const variables: [flag: "var" | "var-file", text: string][] = [];
+  const withResolveFlags = (command: Command): Command =>
+    command
+      .option("--var <name=value>", "set a variable (repeatable)", (text) => variables.push(["var", text]))
+      .option("--var-file <file>", "read variables from a file (repeatable)", (text) =>
+        variables.push(["var-file", text]),
+      )
+      .option("--show-sensitive", "do not hide sensitive values")
+      .option("--allow-read <dir>", "let functions read files in this directory too (repeatable)", collect)
+      .addOption(schemaOption())
+      .addOption(engineOption())
+      .addOption(formatOption("of diagnostics"));
+  withResolveFlags(
+    program
+      .command("eval")
+      .description("print the value of an expression as JSON, like terraform console without init")
+      .argument("<expression>", "or - for standard input")
+      .option("--dir <dir>", "the module whose values it can use (default: the current directory)")
+      .option("--type", "print its type instead"),
+  )
+    .addHelpText(
+      "after",
+      examples(`eval 'cidrsubnet("10.0.0.0/16", 8, 2)'`, "eval local.tags --dir infra --var env=prod"),
+    )
+    .action(async (expression, flags) =>
+      finish(await (await import("./resolve.ts")).runEval(expression, flags, variables)),
+    );
+  withResolveFlags(
+    program
+      .command("resolve")
+      .description(
+        "print a module's resources and outputs with their values. It is not a plan: what providers supply is unknown",
+      )
+      .argument("[dir]", "a root module", "."),
+  )
+    .addHelpText("after", examples("resolve infra --var-file prod.tfvars", "resolve infra | conftest test -"))
+    .action(async (directory, flags) => finish((await import("./resolve.ts")).runResolve(directory, flags, variables)));
+
   const plan = program.command("plan").description("read saved plans and JSON plans, without the engine");
   const withPlanFlags = (command: Command): Command =>
     command

@@ -2,11 +2,11 @@ import { diagnosticData, renderDiagnostic } from "../diagnostics/index.ts";
 import { verify } from "../workspace/index.ts";
 import { type ReadFlags, readInputs, readOptions } from "./flags.ts";
 import { count, EXIT, type ExitCode, painter, printDiagnostics, printJson, printResult, STDOUT } from "./output.ts";
-import { tuneForManyFiles } from "./tuning.ts";
+import { tuneForLongRun } from "./tuning.ts";
 
 export async function runVerify(paths: readonly [string, string], flags: ReadFlags): Promise<ExitCode> {
   const [first = "", second = ""] = await readInputs(paths, flags);
-  tuneForManyFiles();
+  tuneForLongRun();
   const { verdict, differences, diagnostics } = verify(first, second, readOptions(flags));
   if (flags.format === "json")
     printJson({ verdict, differences: differences.map(diagnosticData), diagnostics: diagnostics.map(diagnosticData) });

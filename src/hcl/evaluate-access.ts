@@ -3,6 +3,7 @@ import { fromIndex, toSafeInteger } from "../number/index.ts";
 import {
   DYNAMIC,
   isCollectionType,
+  isWhollyKnown,
   NUMBER,
   numberValue,
   STRING,
@@ -19,6 +20,8 @@ export function getMember(object: Value, name: string, span: Span, run: Evaluati
   if ("entries" in object)
     return object.entries.get(name.normalize("NFC")) ?? run.fail(span, "The value has no such attribute or key");
   if (object.kind !== "unknown") return run.fail(span, `A ${object.kind} value has no attributes`);
+  const known = object.known?.get(name);
+  if (known) return known;
   const { type } = object;
   const inner =
     type.kind === "object"
@@ -33,6 +36,8 @@ export function getMember(object: Value, name: string, span: Span, run: Evaluati
 export function getIndex(object: Value, key: Value, span: Span, run: Evaluation): Value {
   if (object.kind === "null") return run.fail(span, "A null value cannot be indexed");
   const { kind } = object.kind === "unknown" ? object.type : object;
+  if (key.kind === "string" && object.kind === "unknown" && object.known)
+    return getMember(object, key.value, span, run);
   if (key.kind !== "null" && (kind === "dynamic" || (key.kind === "unknown" && key.type.kind === "dynamic")))
     return UNKNOWN;
   const byName = kind === "object" || kind === "map";
@@ -54,7 +59,7 @@ export function splat(object: Value, each: (item: Value) => Value, span: Span, r
   const isSequence = kind === "list" || kind === "set" || kind === "tuple";
   if (object.kind === "null")
     return isSequence ? run.fail(span, "A null sequence cannot be splatted") : { kind: "tuple", items: [] };
-  if (object.kind === "unknown") return UNKNOWN;
+  if ((object.kind === "unknown" && !object.known) || isUnsettled(object, run)) return UNKNOWN;
   const before = run.problems.length;
   const items = ("items" in object ? object.items : [object]).map(each);
   if (run.problems.length > before) return unknownValue(typeOf({ kind: "tuple", items }));
@@ -66,8 +71,16 @@ export function splat(object: Value, each: (item: Value) => Value, span: Span, r
 export function iterate(collection: Value, span: Span, run: Evaluation): [Value, Value][] | undefined {
   if ("entries" in collection)
     return sortedEntries(collection.entries).map(([key, value]) => [{ kind: "string", value: key }, value]);
+  if (isUnsettled(collection, run)) return undefined;
   if (collection.kind === "set") return collection.items.map((item) => [item, item]);
   if ("items" in collection) return collection.items.map((item, index) => [numberValue(fromIndex(index)), item]);
   if (collection.kind !== "unknown") run.fail(span, `A ${collection.kind} value cannot be iterated`);
   return undefined;
+}
+
+/** A set with an unknown item has neither a known order nor a known length. */
+function isUnsettled(value: Value, run: Evaluation): boolean {
+  if (value.kind !== "set" || value.items.length < 2 || isWhollyKnown(value)) return false;
+  run.operand(value, true);
+  return true;
 }

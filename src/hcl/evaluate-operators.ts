@@ -7,6 +7,7 @@ import {
   equalValues,
   NUMBER,
   numberValue,
+  sizeOf,
   type Type,
   typeOf,
   UNKNOWN,
@@ -37,7 +38,11 @@ export function evaluateBinary(node: Binary, evaluate: Evaluate, run: Evaluation
   const { operator } = node;
   if (operator === "&&" || operator === "||") return evaluateLogic(node, evaluate, run);
   if (operator === "==" || operator === "!=") {
-    const equal = equalValues(evaluate(node.left), evaluate(node.right));
+    const sides = [evaluate(node.left), evaluate(node.right)] as const;
+
+    const [left, right] = [run.operand(sides[0], true), run.operand(sides[1], true)];
+    run.spend((sizeOf(left) + sizeOf(right)) >> 3);
+    const equal = equalValues(left, right);
     return equal === undefined ? unknownValue(BOOL) : boolValue(equal === (operator === "=="));
   }
   const left = run.require(evaluate(node.left), NUMBER, node.left, "operand");
@@ -59,7 +64,7 @@ function evaluateLogic(node: Binary, evaluate: Evaluate, run: Evaluation): Value
   const decisive = node.operator === "||";
   const sides = [node.left, node.right].map((side) => {
     const [value, problems] = run.tentatively(() => evaluate(side));
-    return { side, value: convertValue(value, BOOL), problems };
+    return { side, value: convertValue(run.operand(value), BOOL), problems };
   });
   const mistyped = sides.find(({ value }) => value.kind === "mismatch");
   if (mistyped) return run.fail(mistyped.side, "Unsuitable operand: a bool is required", unknownValue(BOOL));
@@ -81,6 +86,8 @@ export function evaluateConditional(node: Conditional, evaluate: Evaluate, run: 
   const type = resultType(whenTrue[0], whenFalse[0]);
   if (!type) return run.fail(node, "The two results have types that do not agree");
   const condition = run.require(evaluate(node.condition), BOOL, node.condition, "condition");
+  run.operand(whenTrue[0]);
+  run.operand(whenFalse[0]);
   if (condition.kind !== "bool") return unknownValue(type);
   const [chosen, problems] = condition.value ? whenTrue : whenFalse;
   run.keep(problems);

@@ -1,10 +1,12 @@
 import { MAX_DIGITS, parseNumber } from "../number/index.ts";
 import {
   BOOL,
+  markSensitive,
   NULL,
   NUMBER,
   numberValue,
   STRING,
+  sizeOf,
   stringValue,
   UNKNOWN,
   unknownValue,
@@ -13,8 +15,8 @@ import {
 import type { Expression, ForExpression, Iteration, ObjectExpression, TemplatePart } from "./ast.ts";
 import { getIndex, getMember, iterate, splat } from "./evaluate-access.ts";
 import { evaluateBinary, evaluateConditional, evaluateUnary } from "./evaluate-operators.ts";
-import { Evaluation, EXHAUSTED, MAX_STEPS, type Problem, type Scope } from "./evaluation.ts";
-import { loneInterpolation } from "./walk.ts";
+import { Abort, type Environment, Evaluation, type Problem, type Scope } from "./evaluation.ts";
+import { children, loneInterpolation } from "./walk.ts";
 
 export interface Evaluated {
   /** Unknown, at least in part, when there are problems. */
@@ -25,20 +27,74 @@ export interface Evaluated {
 /** No identifier can clash with this name for the current item of a splat. */
 const SPLAT_ITEM = "*";
 
-/** Evaluates an expression. With no scope it must be a constant. Functions are not available. */
-export function evaluate(expression: Expression, scope: Scope = () => undefined): Evaluated {
-  const run = new Evaluation();
+/** Evaluates an expression. With no scope it must be a constant. */
+export function evaluate(
+  expression: Expression,
+  scope: Scope = () => undefined,
+  environment: Environment = {},
+): Evaluated {
+  const run = new Evaluation(environment);
   try {
     return { value: evaluateIn(expression, scope, run), problems: run.problems };
   } catch (thrown) {
-    if (thrown !== EXHAUSTED) throw thrown;
+    if (!(thrown instanceof Abort)) throw thrown;
     const { start, end } = expression;
-    return { value: UNKNOWN, problems: [{ start, end, message: `The evaluation takes more than ${MAX_STEPS} steps` }] };
+    return { value: UNKNOWN, problems: [{ start, end, message: thrown.message }] };
   }
 }
 
+/** Evaluates another text, such as a template from a file, within an evaluation and its limits. */
+export function evaluateWithin(expression: Expression, scope: Scope, names: readonly string[], run: Evaluation): Value {
+  return binding(names, run, () => evaluateIn(expression, scope, run));
+}
+
+function binding<T>(names: readonly (string | undefined)[], run: Evaluation, work: () => T): T {
+  const { length } = run.bound;
+  for (const name of names) run.bound.push(name);
+  const result = work();
+  run.bound.length = length;
+  return result;
+}
+
+const usedNames = new WeakMap<Expression, ReadonlySet<string | undefined>>();
+
+function namesIn(node: Expression): ReadonlySet<string | undefined> {
+  let names = usedNames.get(node);
+  if (!names) {
+    const own = node.kind === "variable" ? [node.name] : node.kind === "splat-item" ? [SPLAT_ITEM] : [];
+    names = new Set([...own, ...children(node).flatMap((child) => [...namesIn(child)])]);
+    usedNames.set(node, names);
+  }
+  return names;
+}
+
+/** The result takes the marks of its operands, and if it is unknown, their reason. */
 function evaluateIn(node: Expression, scope: Scope, run: Evaluation): Value {
   run.spend(1);
+  const { shared } = run.environment;
+  const isCostly = node.kind === "call" || node.kind === "splat" || node.kind === "for" || node.kind === "conditional";
+  const isUsed = (name: string | undefined): boolean => namesIn(node).has(name);
+  const values =
+    shared && isCostly && !shared.except.some(isUsed) && !run.bound.some(isUsed) ? shared.values : undefined;
+  const known = values?.get(node);
+  if (known) return known;
+  const { isSensitive, reason, problems } = run;
+  const before = problems.length;
+  [run.isSensitive, run.reason] = [false, undefined];
+  const bare = evaluateNode(node, scope, run);
+  const explained =
+    bare.kind === "unknown" && bare.reason === undefined && run.reason !== undefined
+      ? { ...bare, reason: run.reason }
+      : bare;
+  const value = markSensitive(explained, run.isSensitive);
+  [run.isSensitive, run.reason] = [isSensitive, reason];
+  if (node.kind === "tuple" || node.kind === "object" || node.kind === "for" || node.kind === "call")
+    run.allow(sizeOf(value));
+  if (problems.length === before) values?.set(node, value);
+  return value;
+}
+
+function evaluateNode(node: Expression, scope: Scope, run: Evaluation): Value {
   const inner = (child: Expression): Value => evaluateIn(child, scope, run);
   switch (node.kind) {
     case "null":
@@ -46,7 +102,7 @@ function evaluateIn(node: Expression, scope: Scope, run: Evaluation): Value {
     case "bool":
       return { kind: "bool", value: node.value };
     case "string":
-      return run.spendOn(stringValue(node.value));
+      return stringValue(node.value);
     case "number": {
       const value = parseNumber(node.text);
       return value === undefined
@@ -60,11 +116,11 @@ function evaluateIn(node: Expression, scope: Scope, run: Evaluation): Value {
       return text === undefined ? unknownValue(STRING) : stringValue(text);
     }
     case "variable":
-      return run.spendOn(scope(node.name) ?? run.fail(node, "No such variable is available here"));
+      return scope(node.name) ?? run.fail(node, "No such variable is available here");
     case "splat-item":
       return scope(SPLAT_ITEM) ?? UNKNOWN;
     case "call":
-      return run.fail(node, "Functions cannot be called here");
+      return run.environment.call?.(node, inner, run) ?? run.fail(node, "Functions cannot be called here");
     case "tuple":
       return { kind: "tuple", items: node.items.map(inner) };
     case "object":
@@ -72,11 +128,16 @@ function evaluateIn(node: Expression, scope: Scope, run: Evaluation): Value {
     case "for":
       return evaluateFor(node, scope, run);
     case "member":
-      return getMember(inner(node.object), node.name, node, run);
+      return getMember(run.operand(inner(node.object)), node.name, node, run);
     case "index":
-      return getIndex(inner(node.object), inner(node.key), node, run);
+      return getIndex(run.operand(inner(node.object)), run.operand(inner(node.key)), node, run);
     case "splat":
-      return splat(inner(node.object), (item) => evaluateIn(node.each, bind(scope, SPLAT_ITEM, item), run), node, run);
+      return splat(
+        run.operand(inner(node.object)),
+        (item) => evaluateWithin(node.each, bind(scope, SPLAT_ITEM, item), [SPLAT_ITEM], run),
+        node,
+        run,
+      );
     case "unary":
       return evaluateUnary(node, inner, run);
     case "binary":
@@ -99,7 +160,7 @@ function bind(outer: Scope, name: string | undefined, value: Value): Scope {
 
 /** One scope for each turn of a loop, or `undefined` if the turns are not known. */
 function turns({ keyName, valueName, collection }: Iteration, scope: Scope, run: Evaluation): Scope[] | undefined {
-  const pairs = iterate(evaluateIn(collection, scope, run), collection, run);
+  const pairs = iterate(run.operand(evaluateIn(collection, scope, run)), collection, run);
   return pairs?.map(([key, value]) => bind(bind(scope, keyName, key), valueName, value));
 }
 
@@ -118,7 +179,10 @@ function evaluateObject(node: ObjectExpression, scope: Scope, run: Evaluation): 
 
 function evaluateFor(node: ForExpression, scope: Scope, run: Evaluation): Value {
   const scopes = turns(node, scope, run);
-  if (!scopes) return UNKNOWN;
+  return scopes ? binding([node.keyName, node.valueName], run, () => collect(node, scope, scopes, run)) : UNKNOWN;
+}
+
+function collect(node: ForExpression, scope: Scope, scopes: readonly Scope[], run: Evaluation): Value {
   const test = (turn: Scope): Value =>
     node.condition
       ? run.require(evaluateIn(node.condition, turn, run), BOOL, node.condition, "condition")
@@ -153,10 +217,14 @@ function evaluateFor(node: ForExpression, scope: Scope, run: Evaluation): Value 
 
 /** The text of a template's parts, or `undefined` if any of it is unknown. */
 function render(parts: readonly TemplatePart[], scope: Scope, run: Evaluation): string | undefined {
-  return concatenate(parts.map((part) => renderPart(part, scope, run)));
+  return concatenate(
+    parts.map((part) => renderPart(part, scope, run)),
+    run,
+  );
 }
 
-function concatenate(texts: readonly (string | undefined)[] | undefined): string | undefined {
+function concatenate(texts: readonly (string | undefined)[] | undefined, run: Evaluation): string | undefined {
+  run.allow((texts ?? []).reduce((sum, text) => sum + (text?.length ?? 0), 0) / 8);
   return !texts || texts.includes(undefined) ? undefined : texts.join("");
 }
 
@@ -175,7 +243,14 @@ function renderPart(part: TemplatePart, scope: Scope, run: Evaluation): string |
         ? render(condition.value ? part.whenTrue : part.whenFalse, scope, run)
         : undefined;
     }
-    case "for":
-      return concatenate(turns(part, scope, run)?.map((turn) => render(part.parts, turn, run)));
+    case "for": {
+      const scopes = turns(part, scope, run);
+      return binding([part.keyName, part.valueName], run, () =>
+        concatenate(
+          scopes?.map((turn) => render(part.parts, turn, run)),
+          run,
+        ),
+      );
+    }
   }
 }

@@ -1,5 +1,14 @@
 import type { Span } from "../diagnostics/index.ts";
-import { convertValue, innerValues, type Type, UNKNOWN, unknownValue, type Value } from "../value/index.ts";
+import {
+  convertValue,
+  hasSensitivePart,
+  reasonOf,
+  type Type,
+  UNKNOWN,
+  unknownValue,
+  type Value,
+} from "../value/index.ts";
+import type { Call, Expression } from "./ast.ts";
 
 /** Why an expression has no value. The message never quotes a value. */
 export interface Problem extends Span {
@@ -9,16 +18,47 @@ export interface Problem extends Span {
 /** The variables that an expression can see. */
 export type Scope = (name: string) => Value | undefined;
 
-/** One evaluation may take this many steps, counting the size of each value that it copies. */
+/** What an evaluation has beyond its variables. */
+export interface Environment {
+  /** Without it, no function can be called. `evaluate` gives an argument's value, so that `try` can leave some alone. */
+  readonly call?: (node: Call, evaluate: (argument: Expression) => Value, run: Evaluation) => Value;
+  /** Results that hold wherever these variables mean the same. It keeps a list that each instance uses from being made for each. */
+  readonly shared?: { readonly values: Map<Expression, Value>; readonly except: readonly string[] };
+  /** Default `MAX_STEPS`. */
+  readonly maxSteps?: number;
+}
+
 export const MAX_STEPS = 5_000_000;
 
-/** Thrown to end an evaluation that has used up its steps. */
-export const EXHAUSTED: unique symbol = Symbol("exhausted");
+/** No value may be larger, by `sizeOf`. Nested loops can double one at each level. */
+export const MAX_VALUE_SIZE = 5_000_000;
+
+/** Thrown to end an evaluation, whatever `try` is around it. The message never quotes a value. */
+export class Abort extends Error {
+  override readonly name = "Abort";
+}
 
 /** The state of one evaluation. A failed step gives an unknown value, so that the rest can go on. */
 export class Evaluation {
   readonly problems: Problem[] = [];
+  readonly environment: Environment;
+  /** The variables of the loops that are running. */
+  readonly bound: (string | undefined)[] = [];
+  /** What the operands of the current operation pass on to its result. */
+  isSensitive = false;
+  reason: string | undefined;
   private steps = 0;
+
+  constructor(environment: Environment) {
+    this.environment = environment;
+  }
+
+  /** Notes an operand. A mark within it counts only if `isWhole`, for an operation that depends on all of it. */
+  operand(value: Value, isWhole: boolean = false): Value {
+    this.isSensitive ||= isWhole ? hasSensitivePart(value) : value.sensitive === true;
+    this.reason ??= isWhole || value.kind === "unknown" ? reasonOf(value) : undefined;
+    return value;
+  }
 
   fail(span: Span, message: string, result: Value = UNKNOWN): Value {
     this.problems.push({ start: span.start, end: span.end, message });
@@ -37,21 +77,20 @@ export class Evaluation {
 
   /** The value as a known, non-null `type`, or an unknown of that type. */
   require(value: Value, type: Type, span: Span, role: string): Value {
-    const converted = convertValue(value, type);
+    const converted = convertValue(this.operand(value), type);
     if (converted.kind === "mismatch")
       return this.fail(span, `Unsuitable ${role}: ${converted.message}`, unknownValue(type));
     return converted.kind === "null" ? this.fail(span, `The ${role} is null`, unknownValue(type)) : converted;
   }
 
   spend(steps: number): void {
+    const { maxSteps = MAX_STEPS } = this.environment;
     this.steps += steps;
-    if (this.steps > MAX_STEPS) throw EXHAUSTED;
+    if (this.steps > maxSteps) throw new Abort(`The evaluation takes more than ${maxSteps} steps`);
   }
 
-  /** Counts a use of a variable by its size, since nested loops can double a value at each level. */
-  spendOn(value: Value): Value {
-    this.spend(value.kind === "string" ? 1 + (value.value.length >> 3) : 1);
-    for (const inner of innerValues(value)) this.spendOn(inner);
-    return value;
+  /** Refuses a value of this size before it is made. */
+  allow(size: number): void {
+    if (size > MAX_VALUE_SIZE) throw new Abort(`A value would have more than ${MAX_VALUE_SIZE} parts`);
   }
 }

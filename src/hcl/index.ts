@@ -2,6 +2,7 @@ export type {
   Attribute,
   Block,
   Body,
+  Call,
   Code,
   Embedded,
   Expression,
@@ -13,8 +14,8 @@ export type {
   TemplatePart,
 } from "./ast.ts";
 export { isIdentifier } from "./chars.ts";
-export { evaluate } from "./evaluate.ts";
-export type { Problem, Scope } from "./evaluation.ts";
+export { type Evaluated, evaluate, evaluateWithin } from "./evaluate.ts";
+export { Abort, type Environment, type Evaluation, MAX_VALUE_SIZE, type Problem, type Scope } from "./evaluation.ts";
 export { formatHcl } from "./format.ts";
 export {
   embed,

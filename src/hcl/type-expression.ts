@@ -1,4 +1,15 @@
-import { BOOL, convertValue, DYNAMIC, innerTypes, NUMBER, STRING, type Type, type Value } from "../value/index.ts";
+import {
+  BOOL,
+  convertValue,
+  DYNAMIC,
+  innerTypes,
+  markSensitive,
+  NUMBER,
+  STRING,
+  type Type,
+  unmarked,
+  type Value,
+} from "../value/index.ts";
 import type { Expression } from "./ast.ts";
 import { evaluate } from "./evaluate.ts";
 import type { Problem } from "./evaluation.ts";
@@ -88,6 +99,7 @@ function readDefault(node: Expression, type: Type, reading: Reading): Value {
 /** Fills in the defaults of optional attributes at every depth. This comes before conversion to the type. */
 export function applyDefaults(value: Value, type: Type, defaults: Defaults): Value {
   if (defaults.size === 0) return value;
+  if (value.sensitive) return markSensitive(applyDefaults(unmarked(value), type, defaults));
   const [element = DYNAMIC] = innerTypes(type);
   if ("items" in value) {
     const typeAt = (at: number): Type => (type.kind === "tuple" ? (type.elements[at] ?? DYNAMIC) : element);

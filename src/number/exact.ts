@@ -91,3 +91,8 @@ export function toDouble(value: Exact): number | undefined {
   const isInRange = value.exponent >= -1074 && value.exponent + bitLength(value.mantissa) <= 1024;
   return value.precision === 53 && isInRange ? Number(value.mantissa) * 2 ** value.exponent : undefined;
 }
+
+/** An integer of any length that the engine makes itself, with as many bits as it needs and at least 64. */
+export function fromWhole(whole: bigint): Exact {
+  return round(whole, 0, Math.max(bitLength(whole), 64));
+}

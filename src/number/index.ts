@@ -1,3 +1,13 @@
 export { add, compareNumbers, divide, equalNumbers, modulo, multiply, negate, subtract } from "./arithmetic.ts";
 export { canonicalDecimal, MAX_DIGITS, parseExactly, parseNumber, printNumber } from "./decimal.ts";
-export { type Exact, fromDouble, fromIndex, fromInteger, isInfinite, toDouble, toSafeInteger } from "./exact.ts";
+export {
+  type Exact,
+  fromDouble,
+  fromIndex,
+  fromInteger,
+  fromWhole,
+  isInfinite,
+  toDouble,
+  toSafeInteger,
+} from "./exact.ts";
+export { formatNumber, wholePart, withPrecisionOf } from "./format.ts";

@@ -1,7 +1,7 @@
-import { buffer } from "node:stream/consumers";
+import type { Readable } from "node:stream";
 import { promisify } from "node:util";
-import { crc32 } from "node:zlib";
-import { type Entry, fromBuffer, type Options, type ZipFile } from "yauzl";
+import { crc32, inflateRawSync } from "node:zlib";
+import { type Entry, fromBuffer, type Options, type ZipFile, type ZipFileOptions } from "yauzl";
 import { DiagnosticError, error, isDiagnosticError, locatePath } from "../diagnostics/index.ts";
 
 /** What the entries that are read may expand to, together. A plan of 10,000 resources has about 20 MiB. */
@@ -32,7 +32,7 @@ export async function readArchive(bytes: Uint8Array, name: string): Promise<Map<
     const wanted = entries.filter(({ fileName }) =>
       /^(?:tfplan|tfstate|\.terraform\.lock\.hcl|tfconfig\/.*[^/])$/s.test(fileName),
     );
-    // The library holds each entry to its stated size.
+
     if (wanted.reduce((sum, entry) => sum + entry.uncompressedSize, 0) > MAX_EXPANDED)
       throw new DiagnosticError(
         error(
@@ -44,7 +44,14 @@ export async function readArchive(bytes: Uint8Array, name: string): Promise<Map<
       );
     const files = new Map<string, Buffer>();
     for (const entry of wanted) {
-      const content = await buffer(await promisify<Entry, NodeJS.ReadableStream>(zip.openReadStream).call(zip, entry));
+      const stream = await promisify<Entry, ZipFileOptions, Readable>(zip.openReadStream).call(zip, entry, {
+        decodeFileData: false,
+      } as ZipFileOptions);
+      const packed = Buffer.concat(await stream.toArray());
+      // In one piece this is several times as quick as the library's stream, and the stated size still holds.
+      const size = Math.max(entry.uncompressedSize, 64);
+      const content =
+        entry.compressionMethod === 0 ? packed : inflateRawSync(packed, { maxOutputLength: size, chunkSize: size + 1 });
       if (crc32(content) !== entry.crc32)
         throw corrupt(name, "An entry of its zip archive does not match its checksum.");
       files.set(entry.fileName, content);

@@ -141,7 +141,7 @@ export function printChange(
     change: fields,
     action_reason: printText(REASONS[stored.reason - 1]),
   });
-  const isPlanned = change.action !== DELETE && !stored.deposed;
+  const isPlanned = change.action !== DELETE && !stored.deposed && !saved.isForReport;
   const showsDeclared = schemas.isDoubted(provider);
   const planned =
     isPlanned &&

@@ -5,6 +5,7 @@ import {
   goString,
   itemsAt,
   type Json,
+  JsonSplitter,
   memberOf,
   membersOf,
   parseJson,
@@ -24,7 +25,7 @@ import {
   printModules,
   printText,
 } from "../plan/index.ts";
-import { blockType, markDeclared } from "../schema/index.ts";
+import { blockType, declaresSensitive, markDeclared } from "../schema/index.ts";
 import {
   decodeState,
   decodeType,
@@ -44,6 +45,32 @@ import { addressIn, kindOf, providerIn, type Saved, since, stepOf } from "./save
 function numberAt(node: Json | undefined, key: string): number | undefined {
   const value = memberOf(node, key);
   return value?.kind === "number" ? Number(value.text) : undefined;
+}
+
+/** A state without the resources that can hold no secret. It is several times as quick to leave them out as to parse them. */
+export function secretPart(saved: Saved, text: string): string {
+  let [result, done] = ["", 0];
+  for (const { key, text: resource } of new JsonSplitter(["resources"], saved.name).push(text)) {
+    const head = resource.slice(0, resource.indexOf('"instances"'));
+    const [mode, type, configuration] = ["mode", "type", "provider"].map(
+      (name) => new RegExp(`"${name}":\\s*"((?:[^"\\\\]|\\\\.)*)"`).exec(head)?.[1],
+    );
+    if (
+      key !== "resources" ||
+      !mode ||
+      !type ||
+      !configuration ||
+      /"sensitive_attributes":\s*\[\s*[^\s\]]/.test(resource)
+    )
+      continue;
+    const provider = providerIn(configuration.replaceAll("\\", ""));
+    const schema = saved.schemas.use(provider, kindOf({ mode }), type);
+    if (!schema || saved.schemas.isDoubted(provider) || declaresSensitive(schema.block)) continue;
+    const start = text.indexOf(resource.slice(0, head.length), done);
+    result += `${text.slice(done, start)}{}`;
+    done = start + resource.length;
+  }
+  return result + text.slice(done);
 }
 
 /** The state is printed at once, so that its tree is not in memory beside the changes. */

@@ -1,7 +1,8 @@
 // Plans from files, in either form.
 import { createReadStream } from "node:fs";
 import { pipeline, Readable } from "node:stream";
-import { type Diagnostic, DiagnosticError, hasErrors, isDiagnosticError } from "../diagnostics/index.ts";
+import { type Diagnostic, DiagnosticError, hasErrors, isDiagnosticError, MAX_DEPTH } from "../diagnostics/index.ts";
+import { parseJson } from "../json/index.ts";
 import {
   type Coverage,
   changesIn,
@@ -77,7 +78,11 @@ async function* chunksOf(input: PlanInput, name: string): AsyncGenerator<Uint8Ar
 }
 
 /** Throws a `DiagnosticError` for what cannot be read. JSON is not parsed yet. */
-export async function openPlan(input: PlanInput, options: PlanOptions): Promise<OpenedPlan> {
+export async function openPlan(
+  input: PlanInput,
+  options: PlanOptions,
+  isForReport: boolean = false,
+): Promise<OpenedPlan> {
   const name = nameOf(input, options);
   const chunks: Uint8Array[] = [];
   let size = 0;
@@ -93,7 +98,7 @@ export async function openPlan(input: PlanInput, options: PlanOptions): Promise<
   const catalog = openCatalog(options.schemas);
   const isSaved = isZip(bytes);
   const { pieces, schemas } = isSaved
-    ? await writePlan(bytes, name, catalog)
+    ? await writePlan(bytes, name, catalog, isForReport)
     : {
         pieces: [(await import("encoding-sniffer")).decodeBuffer(bytes.subarray(0, MAX_PLAN_SIZE * 2 - 64), ENCODING)],
         schemas: new PlanSchemas(catalog),
@@ -114,6 +119,11 @@ function textOf({ pieces, name }: OpenedPlan): string {
 
 /** Throws a `DiagnosticError` if it is no plan. */
 export function modelOf(opened: OpenedPlan): Plan {
+  // What was written here needs no checking.
+  const own = opened.isSaved
+    ? parseJson(textOf(opened), { maxSize: MAX_PLAN_SIZE, maxDepth: MAX_DEPTH * 2 }).root
+    : undefined;
+  if (own) return decodePlan(own);
   const { plan, diagnostics } = parsePlan(textOf(opened), { filename: opened.name });
   if (!plan) throw new DiagnosticError(diagnostics[0] as Diagnostic);
   return plan;

@@ -45,7 +45,7 @@ async function readAll(
 ): Promise<{ plans: ReportInput[]; diagnostics: Diagnostic[] }> {
   const [plans, diagnostics]: [ReportInput[], Diagnostic[]] = [[], []];
   for (const input of inputs) {
-    const opened = await openPlan(input, typeof input === "string" ? { ...options, filename: input } : options);
+    const opened = await openPlan(input, typeof input === "string" ? { ...options, filename: input } : options, true);
     plans.push({ name: opened.name, plan: modelOf(opened), coverage: opened.coverage });
     diagnostics.push(...opened.diagnostics);
   }

@@ -10,6 +10,7 @@ import type { PlanSchemas } from "./schemas.ts";
 export interface Saved {
   readonly name: string;
   readonly engine: Engine;
+  readonly isForReport: boolean;
   readonly schemas: PlanSchemas;
 }
 

@@ -20,7 +20,7 @@ import { planChecks, printChecks } from "./checks.ts";
 import { named, printConfiguration } from "./configuration.ts";
 import { loadModules, type SavedModule } from "./modules.ts";
 import { printOutputs } from "./outputs.ts";
-import { PriorState } from "./prior-state.ts";
+import { PriorState, secretPart } from "./prior-state.ts";
 import { type Saved, since } from "./saved.ts";
 import { PlanSchemas } from "./schemas.ts";
 
@@ -33,20 +33,31 @@ export interface WrittenPlan {
   readonly schemas: PlanSchemas;
 }
 
-/** What `show -json` writes for a saved plan. Throws a `DiagnosticError` if the plan cannot be read. */
-export async function writePlan(bytes: Uint8Array, name: string, catalog: Catalog): Promise<WrittenPlan> {
+/** What `show -json` writes for a saved plan. For a report it lacks the planned resources, and those of the state that have no secret. Throws a `DiagnosticError` if the plan cannot be read. */
+export async function writePlan(
+  bytes: Uint8Array,
+  name: string,
+  catalog: Catalog,
+  isForReport: boolean,
+): Promise<WrittenPlan> {
   const entries = await readArchive(bytes, name);
   const plan = decodePlanEntry(entries.get("tfplan"), name);
   const lockText = entries.get(LOCK_FILE)?.toString();
   const lock = lockText === undefined ? undefined : parseLockFile(new Source(LOCK_FILE, lockText));
-  const saved: Saved = { name, engine: engineOf(plan, lock, name), schemas: new PlanSchemas(catalog, lock) };
+  const saved: Saved = {
+    name,
+    isForReport,
+    engine: engineOf(plan, lock, name),
+    schemas: new PlanSchemas(catalog, lock),
+  };
   try {
     const problems: Diagnostic[] = [];
+    const state = entries.get("tfstate")?.toString() ?? "";
     const pieces = printSections(
       saved,
       plan,
       loadModules(saved, entries, problems),
-      new PriorState(saved, entries.get("tfstate")?.toString() ?? ""),
+      new PriorState(saved, isForReport ? secretPart(saved, state) : state),
     );
     if (problems[0]) throw new DiagnosticError(problems[0]);
     return { pieces, schemas: saved.schemas };

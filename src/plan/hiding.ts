@@ -1,5 +1,5 @@
 // Deciding what is hidden in one value of a plan.
-import { type Json, type Member, membersOf, printGoJson } from "../json/index.ts";
+import { type Json, type Member, membersOf, printGoJson, stringAt } from "../json/index.ts";
 import type { BlockSchema, NestedSchema } from "../schema/index.ts";
 import { SecretIndex } from "./secret-index.ts";
 import { isTrue, partsOf } from "./view.ts";
@@ -20,6 +20,22 @@ export const SECRET: Guard = { masks: [], verdict: "secret" };
 
 /** Values that no schema covers are mostly harmless, so only long ones count as secrets whose copies are hidden. */
 const DOUBTFUL_LENGTH = 8;
+
+const secretive = new WeakMap<BlockSchema, boolean>();
+
+export function declaresSecrets(block: BlockSchema): boolean {
+  let result = secretive.get(block);
+  if (result === undefined) {
+    const attributes = [...block.attributes.values()];
+    result =
+      attributes.some(({ flags }) => flags.includes("sensitive") || flags.includes("write_only")) ||
+      [...attributes.map(({ nested }) => nested), ...block.blocks.values()].some(
+        (nested) => nested && declaresSecrets(nested.block),
+      );
+    secretive.set(block, result);
+  }
+  return result;
+}
 
 export function verdictOf({ verdict, masks }: Guard): Guard["verdict"] {
   return masks.some(isTrue) ? "secret" : verdict;
@@ -108,6 +124,21 @@ export class Hider {
     return this.isCollecting || node.kind === "null"
       ? node
       : this.placeholder(this.numberOf(printGoJson(node)), verdict);
+  }
+
+  mayHaveCopies(root: Json, owner: string): boolean {
+    const visit = (node: Json): boolean => {
+      if (node.kind === "array") return node.items.some(visit);
+      if (node.kind === "object")
+        return node.members.some(({ key, value }) => this.secrets.isCopy(key) || visit(value));
+      return this.isCopy(node, owner);
+    };
+    // An address may have a short secret as a key.
+    return (
+      this.wholes.has(owner) ||
+      stringAt(root, "address") !== this.address(stringAt(root, "address") ?? "") ||
+      visit(root)
+    );
   }
 
   /** A key of a map or of an instance. One that looks like an attribute's name is taken for that. */

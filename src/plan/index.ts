@@ -47,4 +47,4 @@ export {
 export { type Placeholder, redactDocuments } from "./redact.ts";
 export { type Coverage, NO_COVERAGE } from "./redact-configuration.ts";
 export { changesIn } from "./stream.ts";
-export { isTrue, partsOf, type View, viewOf } from "./view.ts";
+export { hasMark, isTrue, partsOf, type View, viewOf } from "./view.ts";

@@ -1,10 +1,9 @@
 // A JSON plan or state without its secrets. docs/plan-json.md says what is hidden.
 import { itemsAt, type Json, memberOf, membersOf, nodeAt, printGoJson, stringAt } from "../json/index.ts";
-import { configAddress } from "./address.ts";
-import { addressOf, resourceNodes } from "./decode.ts";
-import { type Guard, Hider, mapParts, OPEN, SECRET, stepper, verdictOf } from "./hiding.ts";
+import { resourceNodes } from "./decode.ts";
+import { declaresSecrets, type Guard, Hider, mapParts, OPEN, SECRET, stepper, verdictOf } from "./hiding.ts";
 import { type Coverage, guardOf, NO_SCHEMA, redactConfiguration, secretVariables } from "./redact-configuration.ts";
-import { isTrue } from "./view.ts";
+import { hasMark, isTrue } from "./view.ts";
 
 export type Placeholder = ConstructorParameters<typeof Hider>[0];
 
@@ -35,13 +34,6 @@ export function redactDocuments(
   return redactions.map((redaction) => redaction.run(leftOut));
 }
 
-function hasMark(mask: Json): boolean {
-  return (
-    isTrue(mask) ||
-    (mask.kind === "array" ? mask.items.some(hasMark) : membersOf(mask).some(({ value }) => hasMark(value)))
-  );
-}
-
 class Redaction {
   private readonly document: Json;
   private readonly coverage: Coverage;
@@ -49,7 +41,7 @@ class Redaction {
   /** The masks that mark anything, by the address of an instance and by that of its block. */
   private readonly masks = new Map<string, Json[]>();
   private readonly blockMasks = new Map<string, Map<string, Json>>();
-  private readonly blocks = new Map<string, string>();
+
   private readonly secretOutputs = new Set<string>();
 
   constructor(document: Json, coverage: Coverage, hider: Hider) {
@@ -67,7 +59,7 @@ class Redaction {
     ))
       if (isTrue(memberOf(value, "sensitive"))) this.secretOutputs.add(key);
     for (const { key, value } of membersOf(memberOf(document, "output_changes")))
-      if (["before_sensitive", "after_sensitive"].some((side) => hasMark(memberOf(value, side) ?? HIDDEN)))
+      if (["before_sensitive", "after_sensitive"].some((side) => hasMark(memberOf(value, side))))
         this.secretOutputs.add(key);
   }
 
@@ -105,9 +97,7 @@ class Redaction {
 
   private blockOf(node: Json): string {
     const address = stringAt(node, "address") ?? "";
-    const block = this.blocks.get(address) ?? configAddress(addressOf(node));
-    this.blocks.set(address, block);
-    return block;
+    return address.replace(/\[(?:\d+|"(?:[^"\\]|\\.)*")\]/gs, "");
   }
 
   /** Whatever has no rule of its own, such as a newer engine's field, still loses the copies of secrets. */
@@ -153,6 +143,12 @@ class Redaction {
       stringAt(node, "type") ?? "",
       masks,
     );
+    const isPlain =
+      masks.length === 0 &&
+      !guard.isDoubted &&
+      !(guard.schema && "attributes" in guard.schema && declaresSecrets(guard.schema));
+    // Nothing in it is a secret itself, so one quick search tells whether it is left as it is.
+    if (isPlain && (this.hider.isCollecting || !this.hider.mayHaveCopies(node, this.blockOf(node)))) return node;
     return this.parts(node, guard, this.blockOf(node));
   }
 

@@ -49,3 +49,9 @@ export function viewOf(value: Json | undefined, unknown?: Json, sensitive?: Json
     if (isTrue(mask) && !knownAt(key)) members.push({ key, value: viewOf(undefined, mask, sensitiveAt(key)) });
   return { kind: "object", members, isSensitive };
 }
+
+/** Whether a mask is true anywhere. */
+export function hasMark(mask: Json | undefined): boolean {
+  if (mask?.kind === "array") return mask.items.some(hasMark);
+  return mask?.kind === "object" ? mask.members.some(({ value }) => hasMark(value)) : isTrue(mask);
+}

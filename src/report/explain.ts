@@ -1,13 +1,14 @@
 // One change in words, and what differs in it.
-import { itemsAt, type Json, memberOf, membersOf, nodeAt, stringAt } from "../json/index.ts";
+import { itemsAt, type Json, memberOf, membersOf, nodeAt, printGoJson, stringAt } from "../json/index.ts";
 import {
   type Change,
   type Coverage,
   configAddress,
+  hasMark,
   partsOf,
   type Reason,
   type ResourceChange,
-  type View,
+  viewOf,
 } from "../plan/index.ts";
 import { BUILT_IN, blockType } from "../schema/index.ts";
 import { diff } from "../typejson/index.ts";
@@ -17,6 +18,8 @@ import { hiddenText } from "./hidden.ts";
 import type { Entry, Kind, Row } from "./model.ts";
 import { printPath, printValue } from "./print-value.ts";
 import { documentIn, isSame, RowWriter } from "./rows.ts";
+
+const NULL: Json = { kind: "null" };
 
 const VERBS: Readonly<Record<ResourceChange["kind"], readonly [Kind, string] | undefined>> = {
   "no-op": undefined,
@@ -80,11 +83,8 @@ function list(names: readonly string[]): string {
   return unique.slice(0, 12).join(", ") + (unique.length > 12 ? ` and ${unique.length - 12} more` : "");
 }
 
-function marksOf(view: View): string {
-  if (view.isSensitive) return "1";
-  const inner =
-    view.kind === "array" ? view.items : view.kind === "object" ? view.members.map(({ value }) => value) : [];
-  return `(${inner.map(marksOf).join("")})`;
+function marksOf(mask: Json | undefined): string {
+  return mask && hasMark(mask) ? printGoJson(mask) : "";
 }
 
 /** A document that the configuration has as it was last applied, and that the server has changed since. */
@@ -99,7 +99,15 @@ function describe(
   around: Surroundings,
   isDrift: boolean,
 ): Pick<Entry, "rows" | "notes" | "isCosmetic"> {
-  const { before, after, parsedAddress: address, replacePaths } = change;
+  const { parsedAddress: address, replacePaths } = change;
+  // Most attributes do not change, so the masks are joined only to those that have an unknown part.
+  const partOf = partsOf(memberOf(change.document, "change"));
+  const [before = NULL, after = NULL, unknown] = ["before", "after", "after_unknown"].map(partOf);
+  const [unknownAt, oldMarkAt, newMarkAt] = [
+    partsOf(unknown),
+    partsOf(partOf("before_sensitive")),
+    partsOf(partOf("after_sensitive")),
+  ];
   const schema = around.coverage.schemaOf(
     change.provider,
     address.mode === "managed" ? "resource" : "data",
@@ -110,13 +118,16 @@ function describe(
   const [rows, notes, computed, remarked]: [Row[], string[], string[], string[]] = [[], [], [], []];
   let isReal = false;
   const names = new Set(
-    [...membersOf(after), ...(after.kind === "null" ? [] : membersOf(before))].map(({ key }) => key),
+    [...membersOf(after), ...membersOf(unknown), ...(after.kind === "null" ? [] : membersOf(before))].map(
+      ({ key }) => key,
+    ),
   );
   for (const name of [...names].sort()) {
-    const [old = { kind: "null" }, next = { kind: "null" }] = [oldAt(name), newAt(name)] as (Json | undefined)[];
+    const old = oldAt(name) ?? NULL;
+    const next = hasMark(unknownAt(name)) ? viewOf(newAt(name), unknownAt(name)) : (newAt(name) ?? NULL);
     const forcing = replacePaths.filter(([first]) => first === name).map((path) => printPath(path));
     if (isSame(old, next)) {
-      if (!isEmpty(old) && marksOf(old as View) !== marksOf(next as View)) remarked.push(name);
+      if (!isEmpty(old) && marksOf(oldMarkAt(name)) !== marksOf(newMarkAt(name))) remarked.push(name);
       continue;
     }
     if (isEmpty(old) && isEmpty(next) && (isDrift || before.kind === "null")) continue;
@@ -138,7 +149,8 @@ function describe(
       isDrift && sign === "+" && depth === 0 && (value === "{}" || value === "[]");
     for (const row of writer.rows.filter((each) => !isNoise(each)))
       rows.push(forces(row) ? { ...row, note: [row.note, "forces replacement"].filter(Boolean).join("; ") } : row);
-    const drifted = isDrift ? [] : driftedPaths(name, next, around.driftOf(change.address));
+    const drifted =
+      isDrift || !around.driftOf(change.address) ? [] : driftedPaths(name, next, around.driftOf(change.address));
     if (drifted.length > 0)
       notes.push(
         `${name} is configured as it was last applied. If this returns after each apply, it is a perpetual diff: the server changes ${list(drifted)}.`,
@@ -153,10 +165,10 @@ function describe(
   return { rows, notes, isCosmetic };
 }
 
-function remarkOf({ deposed, previousAddress, isImport, document, before, after }: ResourceChange): string {
+function remarkOf({ deposed, previousAddress, isImport, document, kind }: ResourceChange): string {
   const importing = nodeAt(document, ["change", "importing"]);
   const source = memberOf(importing, "id") ?? memberOf(importing, "identity");
-  const id = after.kind === "null" ? memberOf(before, "id") : undefined;
+  const id = kind === "delete" || kind === "forget" ? nodeAt(document, ["change", "before", "id"]) : undefined;
   return [
     deposed && `deposed object ${deposed}`,
     previousAddress && `moved from ${previousAddress}`,

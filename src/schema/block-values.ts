@@ -29,7 +29,7 @@ export function mapNested(value: Value, { nesting }: NestedSchema, rewrite: (obj
 
 const hasSecrets = new WeakMap<BlockSchema, boolean>();
 
-function declaresSensitive(block: BlockSchema): boolean {
+export function declaresSensitive(block: BlockSchema): boolean {
   let result = hasSecrets.get(block);
   if (result === undefined) {
     result =

@@ -1,8 +1,8 @@
 export { BUILT_IN, impliedAddress, parseAddress } from "./address.ts";
-export { blockType, mapNested, markDeclared, nestedType } from "./block-values.ts";
+export { blockType, declaresSensitive, mapNested, markDeclared, nestedType } from "./block-values.ts";
 export { type Catalog, type FoundSchema, findSchema, type Shelf } from "./catalog.ts";
 export { readSchemaDocument } from "./document.ts";
-export { describeEngine, type Engine, OPENTOFU, parseEngine, TERRAFORM } from "./engine.ts";
+export { describeEngine, type Engine, type EngineName, OPENTOFU, parseEngine, TERRAFORM } from "./engine.ts";
 export { type FileKind, fileRule } from "./language.ts";
 export { DYNAMIC_BLOCK, SCHEMA_BODY, TEMPLATE } from "./language-common.ts";
 export { fullAddress, LOCK_FILE, type LockFile, parseLockFile } from "./lock-file.ts";
@@ -19,4 +19,4 @@ export {
 } from "./provider-schema.ts";
 export type { ArgumentRule, BlockRule, BodyRule, Reading } from "./rules.ts";
 export { NEVER } from "./rules.ts";
-export { compareVersions, normalizeConstraints } from "./version.ts";
+export { compareVersions, normalizeConstraints, satisfies } from "./version.ts";

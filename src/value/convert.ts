@@ -1,7 +1,19 @@
 import { parseNumber, printNumber } from "../number/index.ts";
+import { deeplyUnmarked, hasSensitivePart, markSensitive, unmarked } from "./marks.ts";
 import { type CollectionType, equalTypes, hasDynamic, type ObjectType, type Type, withoutOptional } from "./type.ts";
 import { isConvertible, unifyElements } from "./unify.ts";
-import { boolValue, innerValues, numberValue, type Path, setValue, typeOf, type Value } from "./value.ts";
+import {
+  boolValue,
+  innerValues,
+  isWhollyKnown,
+  numberValue,
+  type Path,
+  reasonOf,
+  setValue,
+  typeOf,
+  unknownBecause,
+  type Value,
+} from "./value.ts";
 
 /** Why a value does not convert. The message names types and attributes, never a value. */
 export interface Mismatch {
@@ -20,9 +32,14 @@ const BOOLEANS = new Map([
 /** Converts a value to a type by Terraform's rules. Attributes that an object type lacks are dropped. */
 export function convertValue(value: Value, type: Type): Value | Mismatch {
   if (type.kind === "dynamic") return value;
-  if ("type" in value) {
-    return isConvertible(value.type, type) ? { kind: value.kind, type: withoutOptional(type) } : required(type);
+  if (value.sensitive) {
+    const converted = convertValue(unmarked(value), type);
+    return converted.kind === "mismatch" ? converted : markSensitive(converted);
   }
+  if ("type" in value)
+    return isConvertible(value.type, type)
+      ? { kind: value.kind, type: withoutOptional(type), ...(value.reason !== undefined && { reason: value.reason }) }
+      : required(type);
   switch (type.kind) {
     case "string":
       if (value.kind === "number") return { kind: "string", value: printNumber(value.value) };
@@ -103,5 +120,11 @@ function convertCollection(value: Value, type: CollectionType): Value | Mismatch
   }
   if (type.kind === "map") return { kind: "map", element, entries: members as Map<string, Value> };
   const items = [...members.values()];
-  return type.kind === "set" ? setValue(element, items) : { kind: "list", element, items };
+  if (type.kind === "set")
+    return markSensitive(setValue(element, items.map(deeplyUnmarked)), items.some(hasSensitivePart));
+  // Unknown items of a set may turn out equal, so its length is not known.
+
+  return value.kind === "set" && items.length > 1 && !isWhollyKnown(value)
+    ? unknownBecause(reasonOf(value), { kind: "list", element })
+    : { kind: "list", element, items };
 }

@@ -20,7 +20,7 @@ export {
   type Type,
 } from "./type.ts";
 export { memberType } from "./typed-parts.ts";
-export { unify } from "./unify.ts";
+export { isConvertible, unify } from "./unify.ts";
 export {
   boolValue,
   equalValues,
@@ -29,11 +29,14 @@ export {
   NULL,
   numberValue,
   type Path,
+  reasonOf,
   setValue,
+  sizeOf,
   sortedEntries,
   stringValue,
   typeOf,
   UNKNOWN,
+  unknownBecause,
   unknownValue,
   type Value,
   valueKey,

@@ -1,12 +1,19 @@
 import { compareStrings } from "../json/index.ts";
-import { compareNumbers, type Exact, equalNumbers, printNumber } from "../number/index.ts";
-import { BOOL, DYNAMIC, equalTypes, NUMBER, printType, STRING, type Type } from "./type.ts";
+import { compareNumbers, type Exact, equalNumbers, formatNumber, printNumber } from "../number/index.ts";
+import { BOOL, DYNAMIC, equalTypes, hasDynamic, NUMBER, printType, STRING, type Type } from "./type.ts";
 
 /** An immutable Terraform value. Strings and keys are in Unicode normal form C. */
 export type Value = Content & { readonly sensitive?: true };
 
 type Content =
-  | { readonly kind: "null" | "unknown"; readonly type: Type }
+  | {
+      readonly kind: "null" | "unknown";
+      readonly type: Type;
+      /** Why it is unknown. */
+      readonly reason?: string | undefined;
+      /** For an unknown object: the attributes that are known of it. */
+      readonly known?: ReadonlyMap<string, Value>;
+    }
   | { readonly kind: "string"; readonly value: string }
   | { readonly kind: "number"; readonly value: Exact }
   | { readonly kind: "bool"; readonly value: boolean }
@@ -33,21 +40,43 @@ export function boolValue(value: boolean): Value {
   return { kind: "bool", value };
 }
 
+export function unknownBecause(reason: string | undefined, type: Type = DYNAMIC): Value {
+  return { kind: "unknown", type, reason };
+}
+
 export function unknownValue(type: Type): Value {
   return { kind: "unknown", type };
 }
 
-/** A set of the items, without repeats. Strings, numbers and booleans come in the engine's order. */
+/** A set of the items, without repeats and in the engine's order. */
 export function setValue(element: Type, items: readonly Value[]): Value {
   const unique = new Map(items.map((item, index) => [isWhollyKnown(item) ? valueKey(item) : index, item]));
-  return { kind: "set", element, items: [...unique.values()].sort(compareItems) };
+  const keyed = [...unique.values()].map((item) => ({
+    item,
+    key: "value" in item && item.kind !== "bool" ? "" : orderKey(item),
+  }));
+  keyed.sort(({ item: left, key: one }, { item: right, key: other }) => {
+    if (left.kind === "number" && right.kind === "number") return compareNumbers(left.value, right.value);
+    if (left.kind === "string" && right.kind === "string") return compareStrings(left.value, right.value);
+    const rank = (value: Value): number => (value.kind === "null" ? 2 : value.kind === "unknown" ? 1 : 0);
+    return rank(left) - rank(right) || compareStrings(one, other);
+  });
+  return { kind: "set", element, items: keyed.map(({ item }) => item) };
 }
 
-function compareItems(left: Value, right: Value): number {
-  if (left.kind === "number" && right.kind === "number") return compareNumbers(left.value, right.value);
-  if (left.kind === "string" && right.kind === "string") return compareStrings(left.value, right.value);
-  const rank = (value: Value): number => (value.kind === "null" ? 2 : value.kind === "unknown" ? 1 : 0);
-  return rank(left) - rank(right) || compareStrings(valueKey(left), valueKey(right));
+/** The engine orders items other than strings and numbers by a text of their content, and a `for` shows that order. */
+function orderKey(value: Value): string {
+  if ("type" in value) return value.kind === "null" ? "~" : "?";
+  if (value.kind === "number") return formatNumber(value.value, "g", 10);
+  if ("value" in value) return value.kind === "bool" ? (value.value ? "T" : "F") : JSON.stringify(value.value);
+  const parts =
+    "items" in value
+      ? value.items.map(orderKey)
+      : sortedEntries(value.entries).map(
+          ([key, inner]) => (value.kind === "map" ? `${JSON.stringify(key)}:` : "") + orderKey(inner),
+        );
+  const [open, close] = value.kind === "map" ? "{}" : "element" in value ? "[]" : "<>";
+  return `${open}${parts.map((part) => `${part};`).join("")}${close}`;
 }
 
 /** Entries in the order in which the engine visits them. */
@@ -99,7 +128,14 @@ export function valueKey(value: Value): string {
 
 /** Terraform's `==`, or `undefined` where an unknown leaves it open. Nulls of any two types are equal. */
 export function equalValues(left: Value, right: Value): boolean | undefined {
-  if (left.kind === "unknown" || right.kind === "unknown") return undefined;
+  // An object of which some attributes are known is not null.
+  const isSettled = (one: Value, other: Value): boolean =>
+    one.kind !== "unknown" || (one.known !== undefined && other.kind === "null");
+  if (!isSettled(left, right) || !isSettled(right, left)) {
+    const types = [typeOf(left), typeOf(right)] as const;
+    const mayBeNulls = "type" in left && "type" in right;
+    return mayBeNulls || types.some(hasDynamic) || equalTypes(...types) ? undefined : false;
+  }
   if (left.kind === "null" || right.kind === "null") return left.kind === right.kind;
   if (!isWhollyKnown(left) || !isWhollyKnown(right)) return undefined;
   return equalTypes(typeOf(left), typeOf(right)) && equalContent(left, right);
@@ -121,4 +157,27 @@ function equalContent(left: Value, right: Value | undefined): boolean {
     );
   }
   return !("value" in left && "value" in right) || left.value === right.value;
+}
+
+const sizes = new WeakMap<Value, number>();
+
+/** About how many values it has, counting eight characters as one. Parts that are shared count each time. */
+export function sizeOf(value: Value): number {
+  if (!("items" in value || "entries" in value)) return value.kind === "string" ? 1 + (value.value.length >> 3) : 1;
+  let size = sizes.get(value);
+  if (size === undefined) {
+    size = innerValues(value).reduce((sum, inner) => sum + sizeOf(inner), 1);
+    if (size > 16) sizes.set(value, size);
+  }
+  return size;
+}
+
+/** Why the first unknown part of a value is so. */
+export function reasonOf(value: Value): string | undefined {
+  if (value.kind === "unknown") return value.reason;
+  for (const inner of innerValues(value)) {
+    const reason = reasonOf(inner);
+    if (reason !== undefined) return reason;
+  }
+  return undefined;
 }

@@ -12,9 +12,9 @@ export { type ConvertPathsOptions, type ConvertPathsResult, convertPaths, type M
 export { readDocument, readRules } from "./documents.ts";
 export { convertFiles, convertGeneric, genericSources, parse } from "./hcl2json.ts";
 export { liftPaths } from "./lift-paths.ts";
-export { isDirectory } from "./module-files.ts";
+export { engineFiles, isDirectory } from "./module-files.ts";
 export { buildProvider, type Installed, installProvider, requirement, SHIPPED_PROVIDERS } from "./provider-mirror.ts";
-export { describeFailure, readStream } from "./read.ts";
+export { describeFailure, readSource, readStream } from "./read.ts";
 export { pullSchemas } from "./schema-pull.ts";
-export type { Input, ReadOptions } from "./settings.ts";
+export { decodeOptions, type Input, type ReadOptions } from "./settings.ts";
 export { type VerifyOptions, type VerifyResult, verify } from "./verify-paths.ts";

@@ -1,5 +1,6 @@
 // `api_data` as Mastercard's provider fills it: each value as Go prints it. Other text would change what depends on it.
 import { compareStrings, type Json, membersOf } from "../../json/index.ts";
+import { formatNumber, fromDouble } from "../../number/index.ts";
 
 export function apiData(document: Json): Record<string, string> {
   return Object.fromEntries(membersOf(document).map(({ key, value }) => [key, goText(value)]));
@@ -12,9 +13,5 @@ function goText(node: Json): string {
     return `map[${members.map(({ key, value }) => `${key}:${goText(value)}`).join(" ")}]`;
   }
   if (node.kind !== "number") return "value" in node ? String(node.value) : "<nil>";
-  const number = Number(node.text);
-  const [digits, exponent = "0"] = number.toExponential().split("e");
-  const power = Number(exponent);
-  if (power >= -4 && power < 6) return Object.is(number, -0) ? "-0" : String(number);
-  return `${digits}e${power < 0 ? "-" : "+"}${String(Math.abs(power)).padStart(2, "0")}`;
+  return formatNumber(fromDouble(Number(node.text)), "g");
 }

@@ -1,0 +1,67 @@
+import { inert, warning } from "../diagnostics/index.ts";
+import { parseJson, printDocument } from "../json/index.ts";
+import { evaluate, type ResolveOptions, resolve } from "../resolve-files/index.ts";
+import { readStream, usageError } from "../workspace/index.ts";
+import { EXIT, type ExitCode, isTerminal, printDiagnostics, printResult, STDOUT } from "./output.ts";
+
+interface ResolveFlags {
+  readonly schema?: readonly string[];
+  readonly engine?: string;
+  readonly allowRead?: readonly string[];
+  readonly showSensitive?: boolean;
+  readonly format: string;
+}
+
+/** `--var` and `--var-file`, in the order in which they were given. */
+export type VariableFlags = readonly (readonly [flag: "var" | "var-file", text: string])[];
+
+function optionsOf({ schema, engine, allowRead, showSensitive }: ResolveFlags, given: VariableFlags): ResolveOptions {
+  const variables = given.map(([flag, text]) => {
+    if (flag === "var-file") return { file: text };
+    const [, name, value = ""] = /^([\p{L}_][\p{L}\d_-]*)=(.*)$/su.exec(text) ?? [];
+    if (!name) throw usageError("Invalid --var", "It is NAME=VALUE.");
+    return { name, value };
+  });
+  return { schemas: schema, engine, allowRead, showSensitive, variables };
+}
+
+/** Indented for a person, and on one line for a program. */
+function print(text: string | undefined): ExitCode {
+  if (text === undefined) return EXIT.failed;
+  const document = isTerminal(STDOUT) ? parseJson(text, { maxDepth: 1024 }).root : undefined;
+  printResult(document ? `${printDocument(document, { pretty: true }).split("\n").map(inert).join("\n")}\n` : text);
+  return EXIT.done;
+}
+
+export function runResolve(directory: string, flags: ResolveFlags, variables: VariableFlags): ExitCode {
+  const { text, diagnostics } = resolve(directory, optionsOf(flags, variables));
+  printDiagnostics(diagnostics, flags.format);
+  return print(text);
+}
+
+export async function runEval(
+  given: string,
+  flags: ResolveFlags & { readonly dir?: string; readonly type?: boolean },
+  variables: VariableFlags,
+): Promise<ExitCode> {
+  const expression = given === "-" ? (await readStream(process.stdin, "<stdin>")).text : given;
+  const {
+    text,
+    type,
+    unknown = new Map(),
+    diagnostics,
+  } = evaluate(expression, { ...optionsOf(flags, variables), directory: flags.dir });
+  printDiagnostics(diagnostics, flags.format);
+  if (flags.type) return print(type && `${type}\n`);
+  for (const [reason, pointers] of unknown) {
+    const what =
+      pointers[0] === ""
+        ? "The value"
+        : pointers.slice(0, 8).join(", ") + (pointers.length > 8 ? ` and ${pointers.length - 8} more` : "");
+    printDiagnostics(
+      [warning("resolve/incomplete", "Unknown, and shown as null", `${what}: ${reason}.`)],
+      flags.format,
+    );
+  }
+  return print(text);
+}
