@@ -115,7 +115,7 @@ test("a JSON template has the engine's quirks", () => {
 test("a constant that grows without bound is refused", () => {
   let source = "[1]";
   for (let level = 0; level < 60; level++) source = `[for a in [${source}] : [a, a]]`;
-  assert.match(evaluate(parseExpression(source).expression).problems[0].message, /more than \d+ steps/);
+  assert.match(evaluate(parseExpression(source).expression).problems[0].message, /more than \d+ (steps|parts)/);
 });
 
 test("formatting indents, spaces and aligns", () => {

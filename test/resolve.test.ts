@@ -1,0 +1,295 @@
+import assert from "node:assert/strict";
+import { readFileSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { evaluate, resolve } from "../src/resolve.ts";
+import { assertNoErrors, converted } from "./support/convert.ts";
+import { exact, needsEngine, observe } from "./support/engine.ts";
+import { cases, cli, codes, directory } from "./support/files.ts";
+
+const attempt = (files, options = {}) =>
+  resolve(directory(typeof files === "string" ? { "main.tf": files } : files), { env: {}, ...options });
+
+function resolved(files, options = {}) {
+  const result = attempt(files, options);
+  assertNoErrors(result);
+  return JSON.parse(result.text);
+}
+
+const valuesOf = (outputs) => Object.fromEntries(Object.entries(outputs).map(([name, { value }]) => [name, value]));
+const outputs = (files, options = {}) => valuesOf(resolved(files, options).planned_values.outputs);
+const resourcesIn = (module) => [...(module.resources ?? []), ...(module.child_modules ?? []).flatMap(resourcesIn)];
+const instances = (result) => resourcesIn(result.planned_values.root_module);
+
+function assertRefused(files, pattern, options = {}) {
+  const { text, diagnostics } = attempt(files, options);
+  const errors = diagnostics.filter(({ severity }) => severity === "error");
+  assert.match(errors.map(({ summary, detail }) => `${summary}: ${detail}`).join("\n"), pattern);
+  assert.equal(text, undefined);
+  assert.ok(errors[0].subject.span, "the error has a place");
+}
+
+for (const { name, path } of cases("reports"))
+  test(`report ${name} has the outputs that the engine gives`, () => {
+    const result = resolve(path, { env: {}, showSensitive: true });
+    assertNoErrors(result);
+    const ours = exact(result.text).planned_values.outputs ?? {};
+    const expected = exact(readFileSync(join(path, "expected.json"), "utf8"));
+    assert.deepEqual(Object.keys(ours), Object.keys(expected));
+    for (const [key, output] of Object.entries(expected).filter(([, each]) => "value" in each)) {
+      if ("value" in ours[key]) assert.deepEqual(ours[key], output);
+      else for (const reason of Object.keys(ours[key].unknown_reasons)) assert.match(reason, /provider/);
+    }
+  });
+
+const TREE = {
+  "main.tf": `
+    variable "teams" {
+      type    = map(object({ size = optional(number, 2), tags = optional(set(string), []), lead = optional(string) }))
+      default = { "a b" = { size = "3", tags = ["y", "x", "y"] }, "q\\"$\${" = {} }
+    }
+    variable "name" {
+      default  = "fallback"
+      nullable = false
+    }
+    variable "layer" { default = "default" }
+    locals {
+      total = sum([for team in var.teams : team.size])
+      label = "base"
+    }
+    resource "terraform_data" "counted" {
+      count = local.total
+      input = "\${local.label}-\${count.index}"
+    }
+    resource "terraform_data" "none" { count = 0 }
+    resource "terraform_data" "changed" { input = "old" }
+    module "team" {
+      source   = "./team"
+      for_each = var.teams
+      size     = each.value.size
+      tags     = each.value.tags
+    }
+    output "all" {
+      value = [var.teams, var.name, var.layer, terraform_data.counted[*].input, module.team, terraform.workspace]
+    }`,
+  "z_override.tf": 'locals { label = "over" }\nresource "terraform_data" "changed" { input = "new" }',
+  "terraform.tfvars": 'layer = "plain"\nname = null',
+  "a.auto.tfvars": 'layer = "a"',
+  "b.auto.tfvars.json": { layer: "b" },
+  "team/main.tf": `
+    variable "size" { type = string }
+    variable "tags" {}
+    resource "terraform_data" "tag" {
+      for_each = var.tags
+      input    = { tag = each.key, from = file("\${path.module}/note.txt") }
+    }
+    module "leaf" {
+      source = "../leaf"
+      count  = var.size - 1
+    }
+    output "summary" { value = { size = var.size, paths = module.leaf[*].path } }`,
+  "team/note.txt": "é\n",
+  "leaf/main.tf": 'resource "terraform_data" "one" { input = 1 / 4 }\noutput "path" { value = path.module }',
+};
+
+for (const engine of ["terraform", "tofu"])
+  test(`a tree of modules resolves to what ${engine} plans`, needsEngine, async () => {
+    const root = directory(TREE);
+    const [ours, theirs] = [exact(resolve(root, { env: {} }).text), await observe(root, { engine })];
+    const inputs = (all) =>
+      new Map(instances(all).map(({ address, index, values }) => [address, [index, values.input]]));
+    assert.equal(inputs(ours).size, 11);
+    assert.deepEqual(inputs(ours), inputs(theirs));
+    assert.deepEqual(ours.planned_values.outputs, theirs.planned_values.outputs);
+  });
+
+test("both syntaxes give the same result", async () => {
+  const { "team/note.txt": _, ...files } = TREE;
+  const root = directory({ ...files, "team/main.tf": TREE["team/main.tf"].replace(/file\(.*\)/, "path.module") });
+  const [hcl, json] = [root, await converted(root, "json")].map((each) =>
+    JSON.parse(resolve(each, { env: {} }).text, (key, value) => (key === "source" ? undefined : value)),
+  );
+  assert.equal(instances(hcl).length, 11);
+  assert.deepEqual(json, hcl);
+});
+
+test("later sources of a variable win: environment, terraform.tfvars, automatic files, then flags in order", () => {
+  const main = { "main.tf": 'variable "v" { default = "default" }\noutput "v" { value = var.v }' };
+  const file = { file: join(directory({ "x.tfvars": 'v = "file"' }), "x.tfvars") };
+  const [env, flag] = [{ TF_VAR_v: "env" }, { name: "v", value: "flag" }];
+  const plain = { ...main, "terraform.tfvars": 'v = "plain"' };
+  const automatic = { ...plain, "a.auto.tfvars": 'v = "auto"' };
+  assert.deepEqual(
+    [
+      outputs(main),
+      outputs(main, { env }),
+      outputs(plain, { env }),
+      outputs({ ...plain, "terraform.tfvars.json": { v: "json" } }),
+      outputs(automatic, { env }),
+      outputs(automatic, { variables: [flag, file] }),
+      outputs(automatic, { variables: [file, flag] }),
+    ].map(({ v }) => v),
+    ["default", "env", "plain", "json", "auto", "file", "flag"],
+  );
+});
+
+test("text for a variable is an expression only if its type is not primitive", () => {
+  const text = `variable "a" {}\nvariable "b" { type = list(number) }\nvariable "c" { type = any }\nvariable "d" { type = bool }
+    output "o" { value = [var.a, var.b, var.c, var.d] }`;
+  const env = { TF_VAR_a: "[1]", TF_VAR_b: '[1, "2"]', TF_VAR_c: "{ k = 1 }", TF_VAR_d: "true" };
+  assert.deepEqual(outputs(text, { env }).o, ["[1]", [1, 2], { k: 1 }, true]);
+});
+
+test("a value that fails its type, its validation or a precondition is an error", () => {
+  const validated = `variable "n" {\n default = 3\n validation {\n condition = var.n < 3\n error_message = "Too many: \${var.n}."\n}\n}`;
+  assertRefused(validated, /Too many: 3/);
+  assertRefused({ "main.tf": 'variable "n" { type = number }', "terraform.tfvars": 'n = "x"' }, /number/);
+  assertRefused(
+    'output "o" {\n value = 1\n precondition {\n condition = false\n error_message = "Never."\n}\n}',
+    /Never/,
+  );
+  assertRefused('output "o" { value = local.missing }', /missing/);
+  assertRefused('resource "terraform_data" "a" { count = -1 }', /count/);
+  assertRefused('resource "terraform_data" "a" { for_each = ["a"] }', /for_each/);
+});
+
+test("dynamic blocks expand", () => {
+  const [{ values }] = instances(
+    resolved(`
+    resource "aws_route53_record" "a" {
+      dynamic "alias" {
+        for_each = { k = "v" }
+        iterator = it
+        content { name = "\${it.key}=\${it.value}" }
+      }
+    }`),
+  );
+  assert.equal(values.alias[0].name, "k=v");
+});
+
+test("an unknown says why, and nothing is guessed", () => {
+  const [, { values, unknown_values, unknown_reasons, source }] = instances(
+    resolved(`variable "unset" {}
+data "aws_region" "here" {}
+resource "terraform_data" "a" {}
+resource "terraform_data" "b" {
+  input = { v = "x\${var.unset}", r = terraform_data.a.id, d = data.aws_region.here.region, t = timestamp(), k = 1 }
+}`),
+  );
+  assert.deepEqual([values.input, unknown_values.input], [{ k: 1 }, { d: true, r: true, t: true, v: true }]);
+  const reasonOf = (key) =>
+    Object.keys(unknown_reasons).find((each) => unknown_reasons[each].includes(`/input/${key}`));
+  for (const [key, pattern] of Object.entries({ v: /var\.unset/, r: /provider/, d: /provider|data/, t: /timestamp/ }))
+    assert.match(reasonOf(key), pattern);
+  assert.equal(source.line, 4);
+});
+
+test("an unknown count and a module that is not installed are reported, and not dropped", () => {
+  const result = attempt(`variable "n" {}
+    resource "terraform_data" "a" { count = var.n }
+    module "m" { source = "example/thing/aws" }
+    output "o" { value = [length(terraform_data.a), module.m.anything] }`);
+  const { unresolved, planned_values } = JSON.parse(result.text);
+  assert.deepEqual(
+    unresolved.map(({ address }) => address),
+    ["terraform_data.a", "module.m"],
+  );
+  assert.deepEqual(planned_values.outputs.o.unknown_values, [true, true]);
+  assert.deepEqual(codes(result), ["warning resolve/incomplete", "warning resolve/incomplete"]);
+});
+
+test("an installed module is used only while it is the one that the call asks for", () => {
+  const files = (version) => ({
+    "main.tf": `module "m" {\n source = "example/thing/aws"\n version = "${version}"\n}\noutput "o" { value = module.m.o }`,
+    ".terraform/modules/modules.json": {
+      Modules: [
+        { Key: "m", Source: "registry.terraform.io/example/thing/aws", Version: "1.2.0", Dir: ".terraform/modules/m" },
+      ],
+    },
+    ".terraform/modules/m/main.tf": 'output "o" { value = path.module }',
+  });
+  assert.deepEqual([outputs(files("~> 1.0")).o, outputs(files("~> 2.0")).o], [".terraform/modules/m", undefined]);
+});
+
+test("a module may take an input from its own output, if the two do not depend on each other", () => {
+  const files = {
+    "main.tf": 'module "m" {\n source = "./m"\n a = 1\n b = module.m.a + 1\n}\noutput "o" { value = module.m.b }',
+    "m/main.tf": 'variable "a" {}\nvariable "b" {}\noutput "a" { value = var.a }\noutput "b" { value = var.b }',
+  };
+  assert.equal(outputs(files).o, 2);
+});
+
+test("sensitive values are hidden unless asked for, in errors too", () => {
+  const variable = 'variable "s" {\n default = "FAKE-secret"\n sensitive = true\n}\n';
+  const text = `${variable}resource "terraform_data" "a" { input = ["x\${var.s}", { (var.s) = 1 }, "plain"] }
+    resource "aws_db_instance" "a" { password = "FAKE-password" }
+    output "o" {\n value = aws_db_instance.a.password\n sensitive = true\n}`;
+  assert.doesNotMatch(attempt(text).text, /FAKE-/);
+  assert.match(attempt(text).text, /plain/);
+  assert.equal(outputs(text, { showSensitive: true }).o, "FAKE-password");
+  for (const rest of [
+    'output "o" { value = tonumber(var.s) }',
+    'output "o" { value = {}[var.s] }',
+    'output "o" { value = file(var.s) }',
+    'output "o" { value = regex(var.s, "") }',
+    'output "o" { value = { for k in [var.s, var.s] : k => 1 } }',
+    'resource "terraform_data" "a" { for_each = toset([var.s]) }',
+    'output "o" {\n value = 1\n precondition {\n condition = false\n error_message = "Not ${var.s}."\n}\n}',
+  ]) {
+    const { status, stdout, stderr } = cli(["resolve", directory({ "main.tf": variable + rest })]);
+    assert.deepEqual([status, stdout], [2, ""], rest);
+    assert.doesNotMatch(stderr, /FAKE-/);
+  }
+});
+
+test("a cycle is reported with its path", () => {
+  assertRefused(
+    'locals {\n a = local.b\n b = terraform_data.c.input\n}\nresource "terraform_data" "c" { input = local.a }',
+    /local\.a.*local\.b.*terraform_data\.c.*local\.a/,
+  );
+});
+
+test("a long chain of locals is no deep recursion", () => {
+  const chain = Array.from({ length: 5000 }, (_, at) => `l${at} = local.l${at + 1} + 1`).join("\n");
+  assert.equal(outputs(`locals {\n${chain}\nl5000 = 0\n}\noutput "o" { value = local.l0 }`).o, 5000);
+});
+
+test("file functions stay inside the root directory, wherever links lead", () => {
+  const outside = directory({ "a.txt": "far" });
+  const root = directory({ "in.txt": "near" });
+  symlinkSync(outside, join(root, "link"));
+  const value = (text, allowRead = []) => evaluate(text, { directory: root, env: {}, allowRead });
+  assert.equal(value('file("in.txt")').text, '"near"\n');
+  for (const text of [
+    `file("${outside}/a.txt")`,
+    'try(file("link/a.txt"), "fallback")',
+    'fileexists("../other")',
+    'fileset("link", "*")',
+    'templatefile("link/a.txt", {})',
+  ])
+    assert.match(value(text).diagnostics[0].detail, /outside the root/, text);
+  assert.equal(value('file("link/a.txt")', [outside]).text, '"far"\n');
+});
+
+test("runaway expansion stops at a limit", () => {
+  assertRefused('resource "terraform_data" "a" { count = 1e9 }', /200,?000/);
+  assertRefused('output "o" { value = range(1e9) }', /1,?024/);
+  assertRefused(
+    'locals { r = range(1000) }\noutput "o" { value = setproduct(local.r, local.r, local.r) }',
+    /more than/,
+  );
+  assertRefused('module "self" { source = "./" }', /32/);
+  assertRefused({ "main.tf": 'output "o" { value = templatefile("t", {}) }', t: '${templatefile("t", {})}' }, /32/);
+});
+
+test("eval prints JSON, and warns of what is unknown", () => {
+  const cwd = directory({ "main.tf": 'variable "n" { type = number }' });
+  const run = (...args) => cli(["eval", ...args], { cwd });
+  assert.equal(run("var.n * 2", "--var", "n=21").stdout, "42\n");
+  assert.equal(run("--type", 'toset(["a"])').stdout, '["set","string"]\n');
+  assert.equal(cli(["eval", "-"], { cwd, input: '\ufeffupper("é")\r\n' }).stdout, '"É"\n');
+  const { stdout, stderr, status } = run("[1, var.n]");
+  assert.deepEqual([stdout, status], ["[1,null]\n", 0]);
+  assert.match(stderr, /\/1: .*var\.n/);
+  assert.equal(run("1", "--var", "m=1").status, 2);
+});
