@@ -2,17 +2,9 @@
 import { createWriteStream, mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
-import { TOOLS } from "../scripts/conda.ts";
 import { launchBrowser } from "../test/support/browser.ts";
-import { CLI, env, execute, HEADING, race, report, scratch } from "./measure.mjs";
-
-const TERRAFORM = join(TOOLS, "test/bin/terraform");
-Object.assign(env, {
-  TF_CLI_CONFIG_FILE: join(TOOLS, "test/cli.tfrc"),
-  CHECKPOINT_DISABLE: "1",
-  AWS_EC2_METADATA_DISABLED: "true",
-});
-const times = (ours, theirs) => `${ours.toFixed(0)} ms; ${theirs.toFixed(0)} ms`;
+import { TERRAFORM, times } from "./engine.mjs";
+import { CLI, execute, HEADING, race, report, scratch } from "./measure.mjs";
 
 /** Gives the saved plan, and the arguments that make the engine work in its directory. */
 function planned(name, text, state) {

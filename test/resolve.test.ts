@@ -278,7 +278,7 @@ test("runaway expansion stops at a limit", () => {
     'locals { r = range(1000) }\noutput "o" { value = setproduct(local.r, local.r, local.r) }',
     /more than/,
   );
-  assertRefused('module "self" { source = "./" }', /32/);
+  assertRefused('module "self" { source = "./" }', /calls itself/);
   assertRefused({ "main.tf": 'output "o" { value = templatefile("t", {}) }', t: '${templatefile("t", {})}' }, /32/);
 });
 

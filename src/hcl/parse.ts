@@ -9,7 +9,7 @@ import {
   Source,
 } from "../diagnostics/index.ts";
 import type { Code, Expression, HclFile } from "./ast.ts";
-import { END } from "./chars.ts";
+import { BOM, END } from "./chars.ts";
 import { readFile } from "./parse-body.ts";
 import { readExpression } from "./parse-operators.ts";
 import { readBareTemplate } from "./parse-template.ts";
@@ -40,7 +40,7 @@ export function parseHcl(text: string, options: ParseOptions = {}): HclResult {
 /** Parses one expression, in which line breaks count as white space. */
 export function parseExpression(text: string, options: ParseOptions = {}): ExpressionResult {
   return parseWith(text, options, (scanner) => {
-    scanner.open(0, true);
+    scanner.open(text.charCodeAt(0) === BOM ? 1 : 0, true);
     const expression = readExpression(scanner);
     if (scanner.char !== END) scanner.unexpected("the end of the expression");
     return expression;

@@ -65,7 +65,7 @@ export function resolveCall(
       error(
         "resolve/cycle",
         "A module calls itself",
-        `${[".", ...calls.map((call) => call.directory)].join(" -> ")}.`,
+        `The calls are ${[".", ...calls.map((call) => call.directory)].map((each) => `"${each}"`).join(" -> ")}.`,
         at,
       ),
     );
