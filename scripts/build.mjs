@@ -63,6 +63,8 @@ for (const [name, commands] of Object.entries(BUNDLES)) {
     packages: "bundle",
     external: [
       "diff",
+      "encoding-sniffer",
+      "re2js",
       "ignore",
       "write-file-atomic",
       "yaml",

@@ -6,7 +6,7 @@ import { pathToFileURL } from "node:url";
 import { Script } from "node:vm";
 
 const DEFERRED =
-  /^(?:node:)?(?:child_process|crypto|module|os|util|v8|worker_threads|zlib|diff|ignore|write-file-atomic|yaml)$/;
+  /^(?:node:)?(?:child_process|crypto|module|os|util|v8|worker_threads|zlib|diff|ignore|re2js|write-file-atomic|yaml)$/;
 
 function load(name: string): unknown {
   return DEFERRED.test(name)
