@@ -124,12 +124,12 @@ const providers = await build({
 });
 writeNotices(providers.metafile, "dist/providers");
 
-// One run of each bundle compiles what it usually needs, and leaves that in a cache beside it.
+// One run of a bundle compiles what it usually needs, and leaves that in a cache beside it. A cache adds about
+// 250 KB to the package, which has room for two.
 const env = { ...process.env, TERRAJSON_WRITE_CODE_CACHE: "1" };
 for (const line of [
   "convert examples/web-server/main.tf --to json",
-  "plan show test/cases/plans/aws-policy/terraform-1.15.5/plan.tfplan",
-  "resolve examples/web-server",
+  "plan json test/cases/plans/aws-policy/terraform-1.15.5/plan.tfplan",
 ])
   execFileSync(process.execPath, ["dist/bin/terrajson.cjs", ...line.split(" ")], {
     env,

@@ -6,7 +6,13 @@ import { test } from "node:test";
 import { CODES } from "../src/diagnostics/index.ts";
 import { cli, ROOT } from "./support/files.ts";
 
-const pages = ["README.md", ...readdirSync(join(ROOT, "docs")).map((name) => `docs/${name}`)];
+const pages = [
+  "README.md",
+  "CONTRIBUTING.md",
+  ...readdirSync(join(ROOT, "docs"))
+    .filter((name) => name.endsWith(".md"))
+    .map((name) => `docs/${name}`),
+];
 const read = (page) => readFileSync(join(ROOT, page), "utf8");
 
 for (const page of pages) {
@@ -43,4 +49,15 @@ test("the README's example converts", () => {
   const [, args] = /terrajson\.cjs (convert .*?) +#/.exec(read("README.md"));
   const { stdout, stderr } = cli(args.split(" "), { cwd: ROOT });
   assert.deepEqual([JSON.parse(stdout).variable.idle_seconds.default, stderr], [3600, ""]);
+});
+
+test("the help of every command has an example", () => {
+  const helps = (path) => {
+    const { stdout } = cli([...path, "--help"]);
+    const names = /^Commands:\n(.*?)\n(?:\n|$(?!.))/ms.exec(stdout)?.[1].match(/(?<=^ {2})(?!help)[a-z]+/gm) ?? [];
+    return [[path.join(" "), stdout], ...names.flatMap((name) => helps([...path, name]))];
+  };
+  const all = helps([]);
+  assert.ok(all.length > 20);
+  for (const [name, text] of all) assert.ok(text.includes(`Examples:\n  terrajson ${name}`), name);
 });

@@ -52,6 +52,7 @@ export function createProgram(finish: (code: ExitCode) => void): Command {
     .enablePositionalOptions()
     .exitOverride()
     .showHelpAfterError("Add --help for usage.")
+    .addHelpText("after", examples("convert main.tf --to json", "check .", "plan show tfplan"))
     .configureOutput({
       writeOut: printResult,
       writeErr: (text) => write(STDERR, text),
@@ -115,7 +116,10 @@ export function createProgram(finish: (code: ExitCode) => void): Command {
       finish(await (await import("./check.ts")).runCheck(paths, flags, manifest.version)),
     );
 
-  const schema = program.command("schema").description("manage provider schemas");
+  const schema = program
+    .command("schema")
+    .description("manage provider schemas")
+    .addHelpText("after", examples("schema list"));
   schema
     .command("pull")
     .description("cache the schemas of the providers that init installed")
@@ -131,7 +135,10 @@ export function createProgram(finish: (code: ExitCode) => void): Command {
     .addHelpText("after", examples("schema list --format json"))
     .action(async (flags) => finish((await import("./schema.ts")).runSchemaList(flags)));
 
-  const json = program.command("json").description("work with JSON documents, such as policies and API bodies");
+  const json = program
+    .command("json")
+    .description("work with JSON documents, such as policies and API bodies")
+    .addHelpText("after", examples("json diff policy.json live.json --rules iam-policy"));
   json
     .command("diff")
     .description("show how the actual document departs from the written one: exit 0 if it does not, 1 if it does")
@@ -219,7 +226,10 @@ export function createProgram(finish: (code: ExitCode) => void): Command {
     .addHelpText("after", examples("resolve infra --var-file prod.tfvars", "resolve infra | conftest test -"))
     .action(async (directory, flags) => finish((await import("./resolve.ts")).runResolve(directory, flags, variables)));
 
-  const plan = program.command("plan").description("read saved plans and JSON plans, without the engine");
+  const plan = program
+    .command("plan")
+    .description("read saved plans and JSON plans, without the engine")
+    .addHelpText("after", examples("plan show tfplan"));
   const withPlanFlags = (command: Command): Command =>
     command
       .addOption(schemaOption())
@@ -270,7 +280,10 @@ export function createProgram(finish: (code: ExitCode) => void): Command {
     .addHelpText("after", examples("plan compare approved.json tfplan"))
     .action(async (a, b, flags) => finish(await (await import("./plan.ts")).runPlanCompare([a, b], flags)));
 
-  const provider = program.command("provider").description("put providers where init finds them");
+  const provider = program
+    .command("provider")
+    .description("put providers where init finds them")
+    .addHelpText("after", examples("provider install restapi"));
   const mirrorOption = (): Option =>
     new Option("--dir <mirror>", "the filesystem mirror to write into (default: ~/.terraform.d/plugins)");
   provider

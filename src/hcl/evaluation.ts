@@ -31,7 +31,7 @@ export interface Environment {
 export const MAX_STEPS = 5_000_000;
 
 /** No value may be larger, by `sizeOf`. Nested loops can double one at each level. */
-export const MAX_VALUE_SIZE = 5_000_000;
+const MAX_VALUE_SIZE = 5_000_000;
 
 /** Thrown to end an evaluation, whatever `try` is around it. The message never quotes a value. */
 export class Abort extends Error {

@@ -15,7 +15,7 @@ export type {
 } from "./ast.ts";
 export { isIdentifier } from "./chars.ts";
 export { type Evaluated, evaluate, evaluateWithin } from "./evaluate.ts";
-export { Abort, type Environment, type Evaluation, MAX_VALUE_SIZE, type Problem, type Scope } from "./evaluation.ts";
+export { Abort, type Environment, type Evaluation, type Problem, type Scope } from "./evaluation.ts";
 export { formatHcl } from "./format.ts";
 export {
   embed,

@@ -27,4 +27,4 @@ export {
 } from "./fields.ts";
 export { expandFields, flattenFields, parseAnswer } from "./fixed-json.ts";
 export { Provider } from "./provider.ts";
-export { isProviderError, ProviderError } from "./provider-error.ts";
+export { ProviderError } from "./provider-error.ts";

@@ -27,7 +27,7 @@ function planField(field: Field, config: Value, prior: Value | undefined, isWrit
 }
 
 /** Rewrites each nested object of a value, given its partner in another value. */
-export function mapObjects(
+function mapObjects(
   field: Field,
   value: Value,
   other: Value | undefined,

@@ -9,7 +9,7 @@ import { type Declarations, declarationsOf } from "./declarations.ts";
 import { type Cell, Scheduler } from "./lazy.ts";
 
 /** Of resources, modules and dynamic blocks together. Real plans have a few thousand. */
-export const MAX_INSTANCES = 200_000;
+const MAX_INSTANCES = 200_000;
 export const MAX_MODULE_DEPTH = 32;
 
 /** Where a configuration comes from. Directories are relative to the root module's, with slashes. */

@@ -20,7 +20,7 @@ export {
   type Type,
 } from "./type.ts";
 export { memberType } from "./typed-parts.ts";
-export { isConvertible, unify } from "./unify.ts";
+export { unify } from "./unify.ts";
 export {
   boolValue,
   equalValues,
