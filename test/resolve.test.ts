@@ -279,7 +279,9 @@ test("runaway expansion stops at a limit", () => {
     /more than/,
   );
   assertRefused('module "self" { source = "./" }', /calls itself/);
-  assertRefused({ "main.tf": 'output "o" { value = templatefile("t", {}) }', t: '${templatefile("t", {})}' }, /32/);
+  const looping = { "main.tf": 'output "o" { value = templatefile("t", {}) }', t: '${templatefile("t", {})}' };
+  assertRefused(looping, /cannot render another/);
+  assertRefused(looping, /32/, { engine: "opentofu" });
 });
 
 test("eval prints JSON, and warns of what is unknown", () => {
