@@ -32,7 +32,7 @@ import {
   type Value,
   valueKey,
 } from "../value/index.ts";
-import type { Evaluator, Extra } from "./setting.ts";
+import type { Evaluator, Extra, Reaction } from "./setting.ts";
 
 export const FROM_PROVIDER = "the provider supplies it";
 const NO_SCHEMA = "no schema tells the shape of its blocks";
@@ -45,11 +45,13 @@ interface Made {
 export class BodyEvaluator {
   private readonly module: Evaluator;
   private readonly address: string;
+  private readonly reaction: Reaction;
   private turns = 0;
 
-  constructor(module: Evaluator, address: string) {
+  constructor(module: Evaluator, address: string, reaction: Reaction) {
     this.module = module;
     this.address = address;
+    this.reaction = reaction;
   }
 
   /** Whatever is not set is unknown, since even an attribute that is not computed may have a default. */
@@ -76,9 +78,9 @@ export class BodyEvaluator {
     const { schema, name, isAmbiguous } = argument;
     if (isAmbiguous) return unknownBecause(NO_SCHEMA);
     const type = schema?.type ?? DYNAMIC;
-    const value = convertValue(this.module.evaluate(argument, extra), type);
+    const value = convertValue(this.module.evaluate(argument, extra, this.reaction), type);
     if (value.kind === "mismatch") {
-      this.module.setting.fail(
+      this.module.setting[this.reaction](
         `Unsuitable value for "${name}"`,
         `In ${this.address}, ${value.message}.`,
         this.module.declarations.locate(argument),
@@ -112,11 +114,11 @@ export class BodyEvaluator {
     const { setting, declarations } = this.module;
     const [each, iterator, labels] = ["for_each", "iterator", "labels"].map((name) => findArgument(block.body, name));
     const [content] = findBlocks(block.body, "content");
-    const value = each && this.module.evaluate(each, extra);
+    const value = each && this.module.evaluate(each, extra, this.reaction);
     if (value?.kind === "unknown" || (value?.kind === "set" && value.items.length > 1 && !isWhollyKnown(value)))
       return reasonOf(value) ?? "it has an error";
     if (!content || !value || !("items" in value || "entries" in value)) {
-      setting.fail(
+      setting[this.reaction](
         "Invalid dynamic block",
         "It needs a content block, and a for_each that is a collection.",
         declarations.locate(block),
@@ -142,7 +144,8 @@ export class BodyEvaluator {
         value.sensitive === true,
       );
       const inner = new Map(extra).set(name, turn);
-      const given = labels && convertValue(this.module.evaluate(labels, inner), { kind: "list", element: STRING });
+      const given =
+        labels && convertValue(this.module.evaluate(labels, inner, this.reaction), { kind: "list", element: STRING });
       const label = given?.kind === "list" && given.items[0]?.kind === "string" ? given.items[0].value : "";
       return { label, value: markSensitive(this.object(content.body, inner), value.sensitive === true) };
     });

@@ -24,7 +24,7 @@ import type { Declarations } from "./declarations.ts";
 import { lazyObject } from "./lazy.ts";
 import { type ResolvedCall, resolveCall } from "./module-call.ts";
 import { type ResolvedResource, resolveResource, resourceAddress } from "./resources.ts";
-import { type Evaluator, type Extra, NO_EXTRA, type Setting, type Supplied } from "./setting.ts";
+import { type Evaluator, type Extra, NO_EXTRA, type Reaction, type Setting, type Supplied } from "./setting.ts";
 import { variableValue } from "./variables.ts";
 
 /** For one expression. Loops within loops over real inputs take a few million. */
@@ -90,11 +90,11 @@ export class ModuleInstance implements Evaluator {
       );
   }
 
-  evaluate(argument: Argument, extra: Extra = NO_EXTRA): Value {
+  evaluate(argument: Argument, extra: Extra = NO_EXTRA, reaction: Reaction = "fail"): Value {
     const { value, problems } = this.evaluateExpression(argument.expression, extra);
     const [problem] = problems;
     if (!problem) return value;
-    this.setting.fail(
+    this.setting[reaction](
       `Cannot evaluate "${argument.name}"`,
       sentenceOf(problem),
       this.declarations.locate(argument, problem),

@@ -46,10 +46,12 @@ export function resolveResource(block: Block, module: Evaluator): ResolvedResour
       `Its values are as they are written, its blocks are unknown, and its secrets are not marked. ${schemaRemedy(owner)}`,
     );
   const conditions = findBlocks(block.body, "lifecycle").flatMap(({ body }) => findBlocks(body, "precondition"));
+  // Unknown instances may turn out to be none, and the engine then never evaluates the body.
+  const reaction = repetition.unknown === undefined ? "fail" : "warn";
   const instances = repetition.turns.map(({ key, extra }): ResolvedInstance => {
     const own = address + keySuffix(key);
     module.verify(repetition.unknown === undefined ? conditions : [], own, extra);
-    const values = markDeclared(new BodyEvaluator(module, own).object(block.body, extra), schema);
+    const values = markDeclared(new BodyEvaluator(module, own, reaction).object(block.body, extra), schema);
     return {
       address: own,
       module: prefix.slice(0, -1),

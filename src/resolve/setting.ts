@@ -60,8 +60,8 @@ export class Setting {
 
   /** Each is kept once, however many instances meet it. */
   report(diagnostic: Diagnostic): void {
-    const { summary, subject } = diagnostic;
-    const key = JSON.stringify([summary, subject?.source.name, subject?.span?.start]);
+    const { severity, summary, subject } = diagnostic;
+    const key = JSON.stringify([severity, summary, subject?.source.name, subject?.span?.start]);
     if (!this.found.has(key)) this.found.set(key, diagnostic);
   }
 
@@ -114,14 +114,17 @@ export type Extra = ReadonlyMap<string, Value>;
 
 export const NO_EXTRA: Extra = new Map();
 
+/** The method of `Setting` that reports a problem. */
+export type Reaction = "fail" | "warn";
+
 /** One instance of a module, as its blocks see it. */
 export interface Evaluator {
   readonly setting: Setting;
   readonly declarations: Declarations;
   /** Such as `module.a[0].`, and empty in the root. */
   readonly prefix: string;
-  /** A problem is reported, and gives an unknown. */
-  evaluate(argument: Argument, extra?: Extra): Value;
+  /** A problem is reported, by default as an error, and gives an unknown. */
+  evaluate(argument: Argument, extra?: Extra, reaction?: Reaction): Value;
   /** Reports each condition among these blocks that is known to fail. */
   verify(conditions: readonly Block[], subject: string, extra?: Extra): void;
 }
