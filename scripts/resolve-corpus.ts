@@ -8,6 +8,7 @@ import { basename, join } from "node:path";
 import { parseArgs } from "node:util";
 import { convertPaths } from "../src/index.ts";
 import { resolve } from "../src/resolve.ts";
+import { LOCK_FILE } from "../src/schema/index.ts";
 import { assertNoErrors } from "../test/support/convert.ts";
 import { mustRun } from "../test/support/engine.ts";
 import { contents, copyOf, directory, ROOT } from "../test/support/files.ts";
@@ -92,16 +93,17 @@ function callerOf(name: string): string {
   return root;
 }
 
-/** What Terraform's last command prints, after `init` and the others, in a copy of `root`. */
-async function terraform(root: string, ...commands: string[][]): Promise<string> {
+/** Runs `init` and these commands in a copy of `root`. Gives what the last one prints, and the lock file. */
+async function terraform(root: string, ...commands: string[][]): Promise<{ printed: string; lock: string }> {
   const key = createHash("sha256").update(JSON.stringify([ENGINE_PACKAGES, commands, contents(root)]));
   const kept = options.cache && join(options.cache, `${key.digest("hex")}.json`);
-  if (kept && existsSync(kept)) return readFileSync(kept, "utf8");
+  if (kept && existsSync(kept)) return JSON.parse(readFileSync(kept, "utf8"));
   const cwd = copyOf(root);
   let printed = "";
   for (const args of [["init", "-no-color"], ...commands]) printed = await mustRun("terraform", cwd, ...args);
-  if (kept) writeFileSync(kept, printed);
-  return printed;
+  const lock = existsSync(join(cwd, LOCK_FILE)) ? readFileSync(join(cwd, LOCK_FILE), "utf8") : "";
+  if (kept) writeFileSync(kept, JSON.stringify({ printed, lock }));
+  return { printed, lock };
 }
 
 function resolved(root: string): string {
@@ -135,28 +137,36 @@ if (options.cache) mkdirSync(options.cache, { recursive: true });
 // Which collections are sets is taken from the providers, and not from the packs that `resolve` reads.
 const providers = ["aws", "cloudinit", "null", "random", "tls"].map((name) => `provider "${name}" {}\n`);
 const builtIn = 'resource "terraform_data" "any" {}\n';
-const schemas = JSON.parse(
-  await terraform(directory({ "main.tf": providers.join("") + builtIn }), ["providers", "schema", "-json"]),
-);
+const user = directory({ "main.tf": providers.join("") + builtIn });
+const schemas = JSON.parse((await terraform(user, ["providers", "schema", "-json"])).printed);
+const used = new Map<string, number>();
+
+/** Throws unless `resolve` agrees with the plan, in both syntaxes. */
+async function judge(root: string, plan: string): Promise<ReturnType<typeof compareWithPlan> & { findings: number }> {
+  const ours = resolved(root);
+  const { instances, values, outputs, rewritten, differences } = compareWithPlan(ours, plan, schemas, REWRITES);
+  assert.ok(differences.length === 0, differences.join("\n"));
+  assert.ok(instances > 0 && values + outputs > 0, "Nothing was compared.");
+  const fromJson = withoutPositions(resolved(await asJson(root)));
+  assert.deepEqual(JSON.parse(fromJson), JSON.parse(withoutPositions(ours)));
+  assert.equal(fromJson, withoutPositions(ours));
+  const expected = findings(plan);
+  assert.deepEqual(findings(ours), expected);
+  return { instances, values, outputs, rewritten, differences, findings: expected.length };
+}
 
 const rows: Record<string, Record<string, number>> = {};
-const used = new Map<string, number>();
 const failed: string[] = [];
 for (const name of names) {
   try {
     const root = callerOf(name);
-    const plan = await terraform(root, ["plan", "-no-color", "-out=plan"], ["show", "-json", "plan"]);
-    const ours = resolved(root);
-    const { instances, values, outputs, rewritten, differences } = compareWithPlan(ours, plan, schemas, REWRITES);
+    const { printed, lock } = await terraform(root, ["plan", "-no-color", "-out=plan"], ["show", "-json", "plan"]);
+    await judge(root, printed);
+    // With a provider's version locked, a reference to a whole resource is known too. The figures are of this run.
+    writeFileSync(join(root, LOCK_FILE), lock);
+    const { instances, values, outputs, rewritten, findings } = await judge(root, printed);
     for (const each of rewritten) used.set(each, (used.get(each) ?? 0) + 1);
-    assert.ok(differences.length === 0, differences.join("\n"));
-    assert.ok(instances > 0 && values + outputs > 0, "Nothing was compared.");
-    const fromJson = withoutPositions(resolved(await asJson(root)));
-    assert.deepEqual(JSON.parse(fromJson), JSON.parse(withoutPositions(ours)));
-    assert.equal(fromJson, withoutPositions(ours));
-    const expected = findings(plan);
-    assert.deepEqual(findings(ours), expected);
-    rows[name] = { instances, values, "in outputs": outputs, rewritten: rewritten.length, findings: expected.length };
+    rows[name] = { instances, values, "in outputs": outputs, rewritten: rewritten.length, findings };
     console.error(`${name} agrees`);
   } catch (thrown) {
     failed.push(name);

@@ -64,10 +64,16 @@ function pairUp(table: readonly (readonly Tally[])[]): Tally[] | undefined {
   return [...rowOf].map(([column, row]) => table[row][column]);
 }
 
-function compare(ours, planned, type, at: { where: string; attribute: string }, rewrites: readonly Rewrite[]): Tally {
+interface Rules {
+  readonly rewrites: readonly Rewrite[];
+  /** The types of the plan's resources, by name. */
+  readonly resources: ReadonlyMap<string, ReturnType<typeof typeOf>>;
+}
+
+function compare(ours, planned, type, at: { where: string; attribute: string }, rules: Rules): Tally {
   if (ours === UNKNOWN) return NOTHING;
   const differs = (): Tally => {
-    const rewrite = rewrites
+    const rewrite = rules.rewrites
       .flatMap(({ attributes, explains }) => (explains(ours, planned) ? attributes : []))
       .find((each) => each === at.attribute || each === at.attribute.replace(/^(?!output\.)\w+\./, "*."));
     return rewrite
@@ -80,6 +86,10 @@ function compare(ours, planned, type, at: { where: string; attribute: string }, 
   if (keys.length !== Object.keys(planned).length || !keys.every((key) => Object.hasOwn(planned, key)))
     return differs();
   if (keys.length === 0) return { ...NOTHING, count: 1 };
+  // A plan gives no type for a partly unknown output. A whole resource in one is told by the names of its attributes.
+  for (const [attribute, resource] of type ? [] : rules.resources)
+    if (Object.keys(resource[1]).sort().join() === keys.toSorted().join())
+      return compare(ours, planned, resource, { ...at, attribute }, rules);
   const [kind, inner] = Array.isArray(type) ? type : [];
   const isNamed = kind !== "map" && !Array.isArray(ours);
   const member = (key: string, other: string): Tally =>
@@ -88,7 +98,7 @@ function compare(ours, planned, type, at: { where: string; attribute: string }, 
       planned[other],
       kind === "object" || kind === "tuple" ? inner[key] : inner,
       { where: `${at.where}.${key}`, attribute: isNamed ? `${at.attribute}.${key}` : at.attribute },
-      rewrites,
+      rules,
     );
   if (kind !== "set") return sum(keys.map((key) => member(key, key)));
   const pairs = pairUp(keys.map((key) => keys.map((other) => member(key, other))));
@@ -118,13 +128,19 @@ export function compareWithPlan(resolvedText: string, planText: string, schemas,
     ...sameNames(Object.keys(ourOutputs), Object.keys(plannedOutputs)),
   ];
   const after = ({ after, after_unknown }) => masked(after, after_unknown);
+  const resources = new Map<string, unknown>(
+    changes.map(({ type, provider_name }) => [
+      type,
+      typeOf(schemas.provider_schemas[provider_name].resource_schemas[type]),
+    ]),
+  );
+  const rules = { rewrites, resources };
   const values = sum(
-    instances.map(({ address, type, provider_name, values, unknown_values }) => {
+    instances.map(({ address, type, values, unknown_values }) => {
       const change = changes.find((each) => each.address === address)?.change;
       if (!change) return NOTHING;
-      const schema = typeOf(schemas.provider_schemas[provider_name].resource_schemas[type]);
       const at = { where: address, attribute: type };
-      return compare(masked(values, unknown_values), after(change), schema, at, rewrites);
+      return compare(masked(values, unknown_values), after(change), resources.get(type), at, rules);
     }),
   );
   const outputs = sum(
@@ -133,7 +149,7 @@ export function compareWithPlan(resolvedText: string, planText: string, schemas,
       if (!plannedOutputs[name]) return NOTHING;
       const ours = masked(unknown_values === undefined ? value : partial_value, unknown_values);
       const at = { where: `output.${name}`, attribute: `output.${name}` };
-      return compare(ours, after(plannedOutputs[name]), plan.planned_values.outputs?.[name]?.type, at, rewrites);
+      return compare(ours, after(plannedOutputs[name]), plan.planned_values.outputs?.[name]?.type, at, rules);
     }),
   );
   return {
