@@ -1,5 +1,6 @@
 // The entry point `terrajson`. What it exports is promised to stay.
 
+export type { ConvertResult } from "./convert/index.ts";
 export {
   type Diagnostic,
   DiagnosticError,
@@ -13,7 +14,6 @@ export {
   type ConvertOptions,
   type ConvertPathsOptions,
   type ConvertPathsResult,
-  type ConvertResult,
   type ConvertTextOptions,
   check,
   convert,

@@ -1,3 +1,4 @@
+export { type ConvertResult, convertChecked, convertOne } from "./convert-checked.ts";
 export {
   type ConvertedModule,
   type ConvertModuleOptions,

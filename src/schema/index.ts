@@ -6,7 +6,7 @@ export { describeEngine, type Engine, type EngineName, OPENTOFU, parseEngine, TE
 export { type FileKind, fileRule } from "./language.ts";
 export { DYNAMIC_BLOCK, SCHEMA_BODY, TEMPLATE } from "./language-common.ts";
 export { fullAddress, LOCK_FILE, type LockFile, parseLockFile } from "./lock-file.ts";
-export { decodePack, encodePack } from "./pack.ts";
+export { decodePack, encodePack, recodePack } from "./pack.ts";
 export {
   type AttributeSchema,
   type BlockSchema,

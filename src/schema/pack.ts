@@ -59,9 +59,31 @@ export function encodePack(provider: ProviderSchema, compress: Codec): Uint8Arra
     }
     chunks.push([first, compress(new TextEncoder().encode(writer.text()))]);
   }
+  return joinChunks(chunks);
+}
+
+/** A sound pack with each chunk passed through `recode`, for a reader that has no Brotli. */
+export function recodePack(bytes: Uint8Array, recode: Codec): Uint8Array {
+  let offset = bytes.indexOf(0x0a) + 1;
+  const { chunks } = JSON.parse(new TextDecoder().decode(bytes.subarray(0, offset))) as Index;
+  return joinChunks(
+    chunks.map(([first, length]) => {
+      offset += length;
+      return [first, recode(bytes.subarray(offset - length, offset))];
+    }),
+  );
+}
+
+function joinChunks(chunks: readonly (readonly [first: string, bytes: Uint8Array])[]): Uint8Array {
   const index: Index = { format: FORMAT, version: VERSION, chunks: chunks.map(([key, bytes]) => [key, bytes.length]) };
   const pieces = [new TextEncoder().encode(`${JSON.stringify(index)}\n`), ...chunks.map(([, bytes]) => bytes)];
-  return Uint8Array.from(pieces.flatMap((piece) => [...piece]));
+  const pack = new Uint8Array(pieces.reduce((sum, { length }) => sum + length, 0));
+  let offset = 0;
+  for (const piece of pieces) {
+    pack.set(piece, offset);
+    offset += piece.length;
+  }
+  return pack;
 }
 
 class ChunkWriter {

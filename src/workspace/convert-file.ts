@@ -1,12 +1,6 @@
-import { type ModuleInput, roleOf, type Syntax } from "../config/index.ts";
-import {
-  type ConvertedModule,
-  type ConvertModuleOptions,
-  convertModule,
-  verifyTranslations,
-} from "../convert/index.ts";
-import { type Diagnostic, DiagnosticError, error, hasErrors, locatePath, type Source } from "../diagnostics/index.ts";
-import { parseHcl } from "../hcl/index.ts";
+import type { Syntax } from "../config/index.ts";
+import { type ConvertModuleOptions, type ConvertResult, convertOne } from "../convert/index.ts";
+import { DiagnosticError, error, locatePath } from "../diagnostics/index.ts";
 import { ModuleLoader } from "./module-files.ts";
 import { decodeOptions, type ReadOptions, sourceOf } from "./settings.ts";
 
@@ -21,14 +15,6 @@ export interface ConvertOptions extends ReadOptions {
 export interface ConvertTextOptions extends ConvertOptions {
   /** Its ending says what kind of file the text is, and diagnostics show it. By default the text is a `.tf` or `.tf.json` file. */
   readonly filename?: string | undefined;
-}
-
-export interface ConvertResult {
-  /** The translation. Absent when there is an error among the diagnostics. */
-  readonly text: string | undefined;
-  /** The name that the translation should have. */
-  readonly filename: string;
-  readonly diagnostics: readonly Diagnostic[];
 }
 
 export function usageError(summary: string, detail: string, path?: string): DiagnosticError {
@@ -51,42 +37,14 @@ export function convertOptions(options: ConvertOptions): ConvertModuleOptions {
 
 /** Converts the text of one file, as if it were a whole module. */
 export function convert(text: string, options: ConvertTextOptions): ConvertResult {
-  return convertOne({ files: [sourceOf({ text, filename: options.filename })] }, options);
+  return convertOne(
+    { files: [sourceOf({ text, filename: options.filename })] },
+    convertOptions(options),
+    options.verify,
+  );
 }
 
 /** Converts one file without changing it. The rest of its directory supplies `required_providers` and the lock file. */
 export function convertFile(path: string, options: ConvertOptions): ConvertResult {
-  return convertOne(new ModuleLoader().loadFile(path), options);
-}
-
-function convertOne(input: ModuleInput, options: ConvertOptions): ConvertResult {
-  const [source] = input.files as [Source];
-  const { translations, diagnostics } = convertChecked(input, convertOptions(options), {
-    verify: options.verify,
-    inPlace: false,
-  });
-  const filename = roleOf(source).names[options.to];
-  const translated = translations[0]?.to[0];
-  if (translated || hasErrors(diagnostics)) return { text: translated?.text, filename, diagnostics };
-  // It is native syntax already.
-  const { diagnostics: errors } = parseHcl(source.text, { filename: source.name });
-  return { text: errors.length === 0 ? source.text : undefined, filename, diagnostics: errors };
-}
-
-/** Converts a module, and verifies the result if asked to or if it is to replace its sources. */
-export function convertChecked(
-  input: ModuleInput,
-  settings: ConvertModuleOptions,
-  terms: { readonly verify?: boolean | undefined; readonly inPlace: boolean },
-): ConvertedModule {
-  const converted = convertModule(input, settings);
-  if (!terms.inPlace && !terms.verify) return converted;
-  const diagnostics = [
-    ...converted.diagnostics.map(
-      (each): Diagnostic =>
-        terms.inPlace && each.code === "config/engine-dependent" ? { ...each, severity: "error" } : each,
-    ),
-    ...verifyTranslations(input, converted, settings),
-  ];
-  return { ...converted, diagnostics, translations: hasErrors(diagnostics) ? [] : converted.translations };
+  return convertOne(new ModuleLoader().loadFile(path), convertOptions(options), options.verify);
 }

@@ -1,9 +1,15 @@
 import { existsSync, realpathSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { fileRole, type ModuleInput } from "../config/index.ts";
-import { type ConvertModuleOptions, checkPlacement, sayOnce, type Translation } from "../convert/index.ts";
+import {
+  type ConvertModuleOptions,
+  checkPlacement,
+  convertChecked,
+  sayOnce,
+  type Translation,
+} from "../convert/index.ts";
 import { type Diagnostic, error, hasErrors, locatePath, warning } from "../diagnostics/index.ts";
-import { type ConvertOptions, convertChecked, convertOptions, noConfiguration, usageError } from "./convert-file.ts";
+import { type ConvertOptions, convertOptions, noConfiguration, usageError } from "./convert-file.ts";
 import { copyTree, findStrangers, writeTranslations } from "./mirror.ts";
 import { engineFiles, isDirectory, ModuleLoader } from "./module-files.ts";
 import { describeFailure, readSource } from "./read.ts";

@@ -2,7 +2,6 @@ export { bundledPacks, cachedPacks, openCatalog, type SchemaInput } from "./cata
 export { type CheckOptions, type CheckResult, check } from "./check-paths.ts";
 export {
   type ConvertOptions,
-  type ConvertResult,
   type ConvertTextOptions,
   convert,
   convertFile,
