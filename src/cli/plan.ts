@@ -119,7 +119,7 @@ export async function runPlanCompare(
   flags: PlanFlags & { readonly format: string },
 ): Promise<ExitCode> {
   const [first, second] = inputsOf(paths) as [PlanInput, PlanInput];
-  const { differences, diagnostics } = await comparePlans(first, second, optionsOf(flags));
+  const { differences, hasSource, diagnostics } = await comparePlans(first, second, optionsOf(flags));
   printDiagnostics(diagnostics, flags.format);
   if (!differences) return EXIT.failed;
   const paint = painter(STDOUT);
@@ -127,10 +127,13 @@ export async function runPlanCompare(
     `${paint("strong", inert(subject))}: ${inert(summary)}`,
     ...rows.map((row) => printRow(row, paint)),
   ]);
-  if (flags.format === "json") printJson({ same: differences.length === 0, differences });
+  const same = hasSource
+    ? "The plans do the same."
+    : "The plans do the same, as far as JSON shows. Only saved plans have local values and the text of expressions.";
+  if (flags.format === "json") printJson({ same: differences.length === 0, source_compared: hasSource, differences });
   else
     printResult(
-      `${[...lines, differences.length > 0 ? `The plans differ in ${count(differences.length, "place")}.` : "The plans do the same."].join("\n")}\n`,
+      `${[...lines, differences.length > 0 ? `The plans differ in ${count(differences.length, "place")}.` : same].join("\n")}\n`,
     );
   return differences.length > 0 ? EXIT.findings : EXIT.done;
 }

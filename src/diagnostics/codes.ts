@@ -61,6 +61,7 @@ export const CODES = [
   "plan/version",
   "plan/encrypted",
   "plan/schema",
+  "plan/redacted",
 ] as const;
 
 export type Code = (typeof CODES)[number];

@@ -22,6 +22,8 @@ import {
 import { describeFailure, openCatalog, type SchemaInput } from "../workspace/index.ts";
 import { isZip } from "./archive.ts";
 import { decrypt, isEncrypted } from "./decrypt.ts";
+import { gunzip } from "./gunzip.ts";
+import type { SavedModule } from "./modules.ts";
 import { PlanSchemas } from "./schemas.ts";
 import { writePlan } from "./write-plan.ts";
 
@@ -54,6 +56,8 @@ export interface OpenedPlan {
   readonly name: string;
   readonly pieces: readonly string[];
   readonly isSaved: boolean;
+  /** The source that a saved plan carries. */
+  readonly root: SavedModule | undefined;
   readonly coverage: Coverage;
   readonly diagnostics: readonly Diagnostic[];
 }
@@ -97,11 +101,12 @@ export async function openPlan(
     : given;
   const catalog = openCatalog(options.schemas);
   const isSaved = isZip(bytes);
-  const { pieces, schemas } = isSaved
+  const { pieces, schemas, root } = isSaved
     ? await writePlan(bytes, name, catalog, isForReport)
     : {
         pieces: [(await import("encoding-sniffer")).decodeBuffer(bytes.subarray(0, MAX_PLAN_SIZE * 2 - 64), ENCODING)],
         schemas: new PlanSchemas(catalog),
+        root: undefined,
       };
   const diagnostics = schemas.describeDoubts(name, options.strict === true);
   if (hasErrors(diagnostics)) throw new DiagnosticError(diagnostics[0] as Diagnostic);
@@ -109,7 +114,7 @@ export async function openPlan(
     schemaOf: (provider, kind, type) => schemas.find(provider, kind, type)?.block,
     doubts: (provider) => !options.trustMarks && schemas.isDoubted(provider),
   };
-  return { name, pieces, isSaved, coverage, diagnostics };
+  return { name, pieces, isSaved, root, coverage, diagnostics };
 }
 
 function textOf({ pieces, name }: OpenedPlan): string {
@@ -131,7 +136,7 @@ export function modelOf(opened: OpenedPlan): Plan {
 
 function redacted(opened: OpenedPlan): Plan {
   const { document } = modelOf(opened);
-  return decodePlan(redactDocuments([{ document, coverage: opened.coverage }])[0] ?? document);
+  return decodePlan(redactDocuments([{ document, coverage: opened.coverage }], { gunzip })[0] ?? document);
 }
 
 /** The pieces of what `plan json` prints. JSON that needs no redaction is checked, and stays as it is. */
@@ -174,7 +179,9 @@ export function readState(input: PlanInput, options: PlanOptions = {}): Promise<
     const opened = await openPlan(input, options);
     const { state, diagnostics } = parseState(textOf(opened), { filename: opened.name });
     const [document] =
-      state && options.redact ? redactDocuments([{ document: state.document, coverage: opened.coverage }]) : [];
+      state && options.redact
+        ? redactDocuments([{ document: state.document, coverage: opened.coverage }], { gunzip })
+        : [];
     return { ...(state && { state: document ? decodeJsonState(document) : state }), diagnostics };
   });
 }

@@ -1,8 +1,10 @@
 // Reports and comparisons of plans in files.
-import type { Diagnostic } from "../diagnostics/index.ts";
+import { type Diagnostic, DiagnosticError, error, locatePath } from "../diagnostics/index.ts";
+import { REDACTED } from "../plan/index.ts";
 import {
   type BuildOptions,
   buildReports,
+  type CompareInput,
   compareInputs,
   type Difference,
   type Paint,
@@ -13,7 +15,10 @@ import {
   type Summary,
   summarize,
 } from "../report/index.ts";
+import { gunzip } from "./gunzip.ts";
+import type { SavedModule } from "./modules.ts";
 import { asResult, modelOf, openPlan, type PlanInput, type PlanOptions } from "./read-plan.ts";
+import { sourceDefinitions } from "./source-definitions.ts";
 
 export type ComparePlansOptions = Omit<PlanOptions, "redact">;
 
@@ -36,17 +41,25 @@ export interface ReportResult {
 export interface ComparePlansResult {
   /** Empty if the two would do the same, and absent when there is an error. */
   readonly differences?: readonly Difference[];
+  /** Both are saved plans, so their local values and the text of their expressions were compared too. */
+  readonly hasSource?: boolean;
   readonly diagnostics: readonly Diagnostic[];
+}
+
+interface ReadPlan extends ReportInput {
+  readonly root: SavedModule | undefined;
 }
 
 async function readAll(
   inputs: readonly PlanInput[],
   options: PlanOptions,
-): Promise<{ plans: ReportInput[]; diagnostics: Diagnostic[] }> {
-  const [plans, diagnostics]: [ReportInput[], Diagnostic[]] = [[], []];
+): Promise<{ plans: ReadPlan[]; diagnostics: Diagnostic[] }> {
+  const [plans, diagnostics]: [ReadPlan[], Diagnostic[]] = [[], []];
   for (const input of inputs) {
     const opened = await openPlan(input, typeof input === "string" ? { ...options, filename: input } : options, true);
-    plans.push({ name: opened.name, plan: modelOf(opened), coverage: opened.coverage });
+    const { name, coverage, root, isSaved, pieces } = opened;
+    const isRedacted = !isSaved && pieces.some((piece) => piece.includes(`"${REDACTED}"`));
+    plans.push({ name, plan: modelOf(opened), coverage, isRedacted, root });
     diagnostics.push(...opened.diagnostics);
   }
   return { plans, diagnostics };
@@ -57,7 +70,7 @@ export function reportPlans(inputs: readonly PlanInput[], options: ReportOptions
   if (inputs.length === 0) throw new TypeError("A report needs a plan.");
   return asResult(async () => {
     const { plans, diagnostics } = await readAll(inputs, options);
-    const reports = buildReports(plans, options);
+    const reports = buildReports(plans, gunzip, options);
     const text =
       options.format === "html"
         ? printHtml(reports)
@@ -76,6 +89,22 @@ export function comparePlans(
 ): Promise<ComparePlansResult> {
   return asResult(async () => {
     const { plans, diagnostics } = await readAll([first, second], options);
-    return { differences: compareInputs(plans[0] as ReportInput, plans[1] as ReportInput), diagnostics };
+    const hasSource = plans.every(({ root }) => root);
+    const [one, other] = plans.map((plan) => ({
+      ...plan,
+      source: hasSource && plan.root ? sourceDefinitions(plan.root) : undefined,
+    })) as [CompareInput, CompareInput];
+    const differences = compareInputs(one, other, gunzip);
+    const redacted = plans.find(({ isRedacted }) => isRedacted);
+    if (redacted && differences.length === 0)
+      throw new DiagnosticError(
+        error(
+          "plan/redacted",
+          "Cannot tell whether redacted plans do the same",
+          "Nothing that is left differs, but a hidden value may. Compare the plans as they were before --redact.",
+          locatePath(redacted.name),
+        ),
+      );
+    return { differences, hasSource, diagnostics };
   });
 }

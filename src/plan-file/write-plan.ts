@@ -31,6 +31,7 @@ export interface WrittenPlan {
   /** The JSON text, in pieces that together may be longer than a string can be. */
   readonly pieces: readonly string[];
   readonly schemas: PlanSchemas;
+  readonly root: SavedModule;
 }
 
 /** What `show -json` writes for a saved plan. For a report it lacks the planned resources, and those of the state that have no secret. Throws a `DiagnosticError` if the plan cannot be read. */
@@ -53,14 +54,15 @@ export async function writePlan(
   try {
     const problems: Diagnostic[] = [];
     const state = entries.get("tfstate")?.toString() ?? "";
+    const root = loadModules(saved, entries, problems);
     const pieces = printSections(
       saved,
       plan,
-      loadModules(saved, entries, problems),
+      root,
       new PriorState(saved, isForReport ? secretPart(saved, state) : state),
     );
     if (problems[0]) throw new DiagnosticError(problems[0]);
-    return { pieces, schemas: saved.schemas };
+    return { pieces, schemas: saved.schemas, root };
   } catch (thrown) {
     throw isDiagnosticError(thrown) && !thrown.diagnostic.subject
       ? corrupt(name, `${thrown.diagnostic.summary}. ${thrown.diagnostic.detail}`)

@@ -1,6 +1,7 @@
 // Deciding what is hidden in one value of a plan.
 import { type Json, type Member, membersOf, printGoJson, stringAt } from "../json/index.ts";
 import type { BlockSchema, NestedSchema } from "../schema/index.ts";
+import type { Gunzip } from "./packed-texts.ts";
 import { SecretIndex } from "./secret-index.ts";
 import { isTrue, partsOf } from "./view.ts";
 
@@ -20,6 +21,11 @@ export const SECRET: Guard = { masks: [], verdict: "secret" };
 
 /** Values that no schema covers are mostly harmless, so only long ones count as secrets whose copies are hidden. */
 const DOUBTFUL_LENGTH = 8;
+
+/** A shorter secret may be part of an attribute's name by chance. */
+const UNLIKELY_LENGTH = 12;
+/** Short words joined by underscores, as the fields of an object are named. */
+const WORDS = /^(?:[A-Za-z]{1,14}\d{0,3}(?:_|$))+$/;
 
 const secretive = new WeakMap<BlockSchema, boolean>();
 
@@ -91,17 +97,27 @@ function leavesOf(node: Json): string[] {
   return node.kind === "number" ? [node.text] : node.kind === "string" ? [node.value] : [];
 }
 
+function keysOf(node: Json): string[] {
+  if (node.kind === "array") return node.items.flatMap(keysOf);
+  return membersOf(node).flatMap(({ key, value }) => [key, ...keysOf(value)]);
+}
+
+/** Equal hidden values get the same number. */
+export type Placeholder = (number: number, verdict: "secret" | "uncovered") => Json;
+
 /** Goes over the plans twice: first to collect their secrets, and then to hide those and their copies. */
 export class Hider {
   isCollecting = true;
-  private readonly secrets = new SecretIndex();
+  private readonly secrets: SecretIndex;
   /** The lists and objects that are secrets, by the resource that has them. */
   private readonly wholes = new Map<string, Set<string>>();
   private readonly numbers = new Map<string, number>();
-  private readonly placeholder: (number: number, verdict: "secret" | "uncovered") => Json;
+  private readonly placeholder: Placeholder;
+  private readonly isAttribute: (key: string) => boolean;
 
-  /** Equal hidden values get the same number. */
-  constructor(placeholder: (number: number, verdict: "secret" | "uncovered") => Json) {
+  constructor(placeholder: Placeholder, gunzip: Gunzip, isAttribute: (key: string) => boolean) {
+    this.secrets = new SecretIndex(gunzip);
+    this.isAttribute = isAttribute;
     this.placeholder = placeholder;
   }
 
@@ -141,11 +157,12 @@ export class Hider {
     );
   }
 
-  /** A key of a map or of an instance. One that looks like an attribute's name is taken for that. */
-  readonly key = (key: string): string =>
-    !/^[a-z_]+\d*$/.test(key) && !this.isCollecting && this.secrets.isCopy(key)
-      ? `(sensitive ${this.numberOf(key)})`
-      : key;
+  /** A key of a map or of an instance. An attribute's name stays, and so does a likely one that only overlaps a short secret. */
+  readonly key = (key: string): string => {
+    if (this.isCollecting || !this.secrets.isCopy(key)) return key;
+    const isChance = /^[a-z_]+\d*$/.test(key) && !this.secrets.isPlainCopy(key, UNLIKELY_LENGTH);
+    return isChance || this.isAttribute(key) ? key : `(sensitive ${this.numberOf(key)})`;
+  };
 
   address(text: string): string {
     return text.includes('["') ? text.replace(/(?<=\[")(?:[^"\\]|\\.)*(?="\])/gs, this.key) : text;
@@ -156,6 +173,8 @@ export class Hider {
     const isLeaf = secret.kind !== "array" && secret.kind !== "object";
     const leaves = leavesOf(secret);
     for (const text of leaves) this.secrets.add(text, isLeaf || text.length > 3 ? owner : undefined);
+    for (const key of keysOf(secret))
+      if (key.length >= DOUBTFUL_LENGTH && !WORDS.test(key) && !this.isAttribute(key)) this.secrets.add(key, undefined);
     if (!isLeaf && leaves.length > 0)
       this.wholes.set(owner, (this.wholes.get(owner) ?? new Set<string>()).add(printGoJson(secret)));
   }

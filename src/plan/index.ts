@@ -23,6 +23,7 @@ export {
   type State,
   type Values,
 } from "./model.ts";
+export type { Gunzip } from "./packed-texts.ts";
 export {
   MAX_PLAN_SIZE,
   notAPlan,
@@ -44,7 +45,8 @@ export {
   printModules,
   printText,
 } from "./print-modules.ts";
-export { type Placeholder, redactDocuments } from "./redact.ts";
+export { REDACTED, redactDocuments } from "./redact.ts";
 export { type Coverage, NO_COVERAGE } from "./redact-configuration.ts";
+export { referencesIn } from "./references.ts";
 export { changesIn } from "./stream.ts";
 export { hasMark, isTrue, partsOf, type View, viewOf } from "./view.ts";

@@ -2,6 +2,7 @@
 import { itemsAt, type Json, memberOf, membersOf, nodeAt, stringAt } from "../json/index.ts";
 import type { BlockSchema, SchemaKind } from "../schema/index.ts";
 import { type Guard, type Hider, mapParts, OPEN, SECRET, stepper, verdictOf } from "./hiding.ts";
+import { referencesIn } from "./references.ts";
 import { isTrue } from "./view.ts";
 
 /** What schemas add to a plan's own masks. */
@@ -71,31 +72,25 @@ function moduleVariables(
 ): Variables {
   const found = new Map<string, "secret" | "hidden">();
   const feed = (expression: Json | undefined): void => {
-    const names = new Set(
-      itemsAt(expression, "references").map((each) => /^var\.([^.[]+)/.exec(stringAt(each) ?? "")?.[1]),
-    );
-    const [name] = names;
-    if (name !== undefined && names.size === 1) found.set(name, "hidden");
-  };
-  const visit = (body: Json | undefined, schema: BlockSchema | undefined, flag: "sensitive" | "write_only"): void => {
-    for (const item of itemsAt(body)) visit(item, schema, flag);
-    for (const { key, value } of schema ? membersOf(body) : []) {
-      if (schema?.attributes.get(key)?.flags.includes(flag)) feed(value);
-      visit(value, schema?.blocks.get(key)?.block, flag);
+    for (const reference of referencesIn(expression)) {
+      const name = /^var\.([^.[]+)/.exec(reference)?.[1];
+      if (name !== undefined) found.set(name, "hidden");
     }
   };
+  const visit = (body: Json | undefined, schema: BlockSchema | undefined): void => {
+    for (const item of itemsAt(body)) visit(item, schema);
+    for (const { key, value } of schema ? membersOf(body) : []) {
+      if (schema?.attributes.get(key)?.flags.includes("write_only")) feed(value);
+      visit(value, schema?.blocks.get(key)?.block);
+    }
+  };
+  // Providers often leave their credentials unmarked, so whatever configures one is hidden.
   for (const { value } of membersOf(memberOf(configuration, "provider_config")))
-    if ((stringAt(value, "module_address") ?? "") === address)
-      visit(
-        memberOf(value, "expressions"),
-        coverage.schemaOf(stringAt(value, "full_name") ?? "", "provider", ""),
-        "sensitive",
-      );
+    if ((stringAt(value, "module_address") ?? "") === address) feed(memberOf(value, "expressions"));
   for (const resource of itemsAt(module, "resources"))
     visit(
       memberOf(resource, "expressions"),
       coverage.schemaOf(providerOf(configuration, resource), "resource", stringAt(resource, "type") ?? ""),
-      "write_only",
     );
   for (const { key, value } of membersOf(memberOf(module, "module_calls")))
     for (const name of moduleVariables(

@@ -1,13 +1,33 @@
 // A JSON plan or state without its secrets. docs/plan-json.md says what is hidden.
 import { itemsAt, type Json, memberOf, membersOf, nodeAt, printGoJson, stringAt } from "../json/index.ts";
+import { attributeNames } from "./attribute-names.ts";
 import { resourceNodes } from "./decode.ts";
-import { declaresSecrets, type Guard, Hider, mapParts, OPEN, SECRET, stepper, verdictOf } from "./hiding.ts";
+import {
+  declaresSecrets,
+  type Guard,
+  Hider,
+  mapParts,
+  OPEN,
+  type Placeholder,
+  SECRET,
+  stepper,
+  verdictOf,
+} from "./hiding.ts";
+import type { Gunzip } from "./packed-texts.ts";
 import { type Coverage, guardOf, NO_SCHEMA, redactConfiguration, secretVariables } from "./redact-configuration.ts";
 import { hasMark, isTrue } from "./view.ts";
 
-export type Placeholder = ConstructorParameters<typeof Hider>[0];
+export interface RedactOptions {
+  readonly gunzip: Gunzip;
+  /** Default: the text `REDACTED`. */
+  readonly placeholder?: Placeholder;
+  /** Sections that only tell secrets, and become null. */
+  readonly leftOut?: readonly string[];
+}
 
-const HIDDEN: Json = { kind: "string", value: "(sensitive)" };
+export const REDACTED = "(sensitive)";
+
+const HIDDEN: Json = { kind: "string", value: REDACTED };
 
 /** Fields that hold an address, and fields that the engine writes from names and numbers of its own. */
 const ADDRESSES = new Set(
@@ -21,13 +41,17 @@ const STRUCTURE = new Set(
   ),
 );
 
-/** Redacts several documents together, so that a secret of one is hidden in all. The sections in `leftOut` only tell secrets, and become null. */
+/** Redacts several documents together, so that a secret of one is hidden in all. */
 export function redactDocuments(
   inputs: readonly { readonly document: Json; readonly coverage: Coverage }[],
-  placeholder: Placeholder = () => HIDDEN,
-  leftOut: readonly string[] = [],
+  { gunzip, placeholder = () => HIDDEN, leftOut = [] }: RedactOptions,
 ): Json[] {
-  const hider = new Hider(placeholder);
+  // Most plans never ask.
+  let names: Set<string>[] | undefined;
+  const hider = new Hider(placeholder, gunzip, (key) => {
+    names ??= inputs.map(({ document, coverage }) => attributeNames(document, coverage));
+    return names.some((each) => each.has(key));
+  });
   const redactions = inputs.map(({ document, coverage }) => new Redaction(document, coverage, hider));
   for (const redaction of redactions) redaction.run([]);
   hider.isCollecting = false;

@@ -1,6 +1,6 @@
 // A plan as a report.
 import { itemsAt, type Json, memberOf, membersOf, nodeAt, stringAt } from "../json/index.ts";
-import { configAddress, type Plan, parseAddress, type ResourceChange, viewOf } from "../plan/index.ts";
+import { configAddress, type Gunzip, type Plan, parseAddress, type ResourceChange, viewOf } from "../plan/index.ts";
 import { diff } from "../typejson/index.ts";
 import { RuleBook, type ScopedRules } from "./document-rules.ts";
 import { explainChange, explainDrift, explainValue, type Surroundings } from "./explain.ts";
@@ -17,9 +17,9 @@ export interface BuildOptions {
 const NO_SCHEMA =
   'Values shown as (no schema) may be secret. To see them, run "terrajson schema pull", pass --schema or --trust-marks, or report on the output of "terraform show -json".';
 
-export function buildReports(inputs: readonly ReportInput[], options: BuildOptions = {}): PlanReport[] {
+export function buildReports(inputs: readonly ReportInput[], gunzip: Gunzip, options: BuildOptions = {}): PlanReport[] {
   const book = new RuleBook(options.rules ?? []);
-  return redactForReport(inputs).map((plan, at) => buildReport(plan, inputs[at] as ReportInput, book, options));
+  return redactForReport(inputs, gunzip).map((plan, at) => buildReport(plan, inputs[at] as ReportInput, book, options));
 }
 
 /** The blocks of a configuration, by their addresses. */
@@ -36,7 +36,7 @@ export function configuredResources(
 
 function buildReport(
   plan: Plan,
-  { name, coverage }: ReportInput,
+  { name, coverage, isRedacted }: ReportInput,
   book: RuleBook,
   { allDrift }: BuildOptions,
 ): PlanReport {
@@ -45,6 +45,7 @@ function buildReport(
   const around: Surroundings = {
     book,
     coverage,
+    isRedacted,
     expressionsOf: (address) =>
       configured.has(address)
         ? (memberOf(configured.get(address), "expressions") ?? { kind: "object", members: [] })
@@ -75,6 +76,7 @@ function buildReport(
     plan.isComplete === false &&
       !plan.isErrored &&
       "The plan is incomplete: it is targeted or has deferred changes, so another must follow.",
+    isRedacted && "This plan was redacted before, so a change to a hidden value does not show.",
     isHiding && JSON.stringify(entries).includes("(no schema)") && NO_SCHEMA,
   ];
   return {

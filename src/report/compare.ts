@@ -1,8 +1,9 @@
 // Whether two plans would do the same.
 import { itemsAt, type Json, memberOf, membersOf, nodeAt, printGoJson, stringAt, withMember } from "../json/index.ts";
-import { configAddress, type Plan, type ResourceChange } from "../plan/index.ts";
+import { configAddress, type Gunzip, hasMark, type Plan, type ResourceChange, referencesIn } from "../plan/index.ts";
 import { diff, flatten } from "../typejson/index.ts";
 import { configuredResources } from "./build.ts";
+import { bare, configuredDefinitions, type Definitions, providerName, reachable } from "./definitions.ts";
 import { type ReportInput, redactForReport } from "./hidden.ts";
 import type { Row } from "./model.ts";
 import { RowWriter } from "./rows.ts";
@@ -15,6 +16,13 @@ export interface Difference {
   /** From the first plan to the second. */
   readonly rows: readonly Row[];
 }
+
+export interface CompareInput extends ReportInput {
+  /** From a saved plan's source. It counts only if both plans have it. */
+  readonly source: Definitions | undefined;
+}
+
+type Effects = readonly (readonly [subject: string, effect: Json])[];
 
 const UNKNOWN: Json = { kind: "string", value: "\0unknown" };
 
@@ -39,32 +47,19 @@ function objectOf(members: Readonly<Record<string, Json | undefined>>): Json {
   });
 }
 
-/** In JSON syntax, a template has its text as a constant beside its references. */
-function bare(node: Json): Json {
-  if (node.kind === "array") return { kind: "array", items: node.items.map(bare) };
-  if (itemsAt(node, "references").length > 0) return withMember(node, "constant_value", undefined);
-  return node.kind === "object"
-    ? {
-        kind: "object",
-        members: node.members.map(({ key, value }) => ({ key, value: key === "constant_value" ? value : bare(value) })),
-      }
-    : node;
-}
-
-function referencesIn(node: Json | undefined): string[] {
-  return [
-    ...itemsAt(node, "references").map((each) => stringAt(each) ?? ""),
-    ...[...itemsAt(node), ...membersOf(node).map(({ value }) => value)].flatMap(referencesIn),
-  ];
-}
-
-/** All that a plan will do, by subject. A redacted plan gives the same subjects in the same order. */
-function effectsOf(plan: Plan): [string, Json][] {
+/** All that a plan will do, by subject, and the definitions that it evaluates only at apply. A redacted plan gives the same subjects in the same order. */
+function effectsOf(plan: Plan): { effects: Effects; pending: ReadonlySet<string> } {
   const configuration = memberOf(plan.document, "configuration");
   const blocks = configuredResources(memberOf(configuration, "root_module"));
-  /** What is evaluated only at apply, and so may depend on variables in ways that no value shows. */
-  const pending: Json[] = [];
-  const later = (node: Json | undefined): Json | undefined => node && bare(pending[pending.push(node) - 1] as Json);
+  const pending = new Set<string>();
+  const later = (name: string, node: Json | undefined): Json | undefined => {
+    pending.add(name);
+    return node && bare(node);
+  };
+  const sourcesOf = (name: string, node: Json | undefined): Json | undefined => {
+    const references = [...new Set(referencesIn(later(name, node)))].sort();
+    return references.length > 0 ? flatten(references) : undefined;
+  };
   const ofChange = ({
     actions,
     before,
@@ -74,10 +69,12 @@ function effectsOf(plan: Plan): [string, Json][] {
     document,
     parsedAddress,
   }: ResourceChange): Json => {
-    const block = blocks.get(configAddress(parsedAddress));
-    const sources = membersOf(after).flatMap(({ key, value }) =>
-      hasUnknown(value) ? (later(nodeAt(block, ["expressions", key])) ?? []) : [],
-    );
+    const address = configAddress(parsedAddress);
+    const block = blocks.get(address);
+    const sources = membersOf(after).flatMap(({ key, value }) => {
+      const from = hasUnknown(value) && sourcesOf(`${address}.${key}`, nodeAt(block, ["expressions", key]));
+      return from ? [{ key, value: from }] : [];
+    });
     return objectOf({
       actions: flatten(actions.join(", ")),
       provider: flatten(
@@ -92,8 +89,8 @@ function effectsOf(plan: Plan): [string, Json][] {
       importing: nodeAt(document, ["change", "importing"]),
       before,
       after,
-      unknown_from: flatten([...new Set(sources.flatMap(referencesIn))].sort()),
-      provisioners: later(memberOf(block, "provisioners")),
+      unknown_from: { kind: "object", members: sources },
+      provisioners: later(`${address}.provisioner`, memberOf(block, "provisioners")),
     });
   };
   const changes = plan.changes.filter(({ kind }) => kind !== "no-op" && kind !== "open");
@@ -105,38 +102,63 @@ function effectsOf(plan: Plan): [string, Json][] {
     ...plan.deferred.map(({ change }): [string, Json] => [`${change.address} (deferred)`, ofChange(change)]),
     ...plan.outputs
       .filter(({ action }) => action !== "no-op")
-      .map(({ name, actions, after }): [string, Json] => [
-        `output.${name}`,
-        objectOf({ actions: flatten(actions.join()), after }),
-      ]),
+      .map(({ name, actions, after, document }): [string, Json] => {
+        const block = nodeAt(configuration, ["root_module", "outputs", name]);
+        return [
+          `output.${name}`,
+          objectOf({
+            actions: flatten(actions.join()),
+            after,
+            sensitive: flatten(hasMark(memberOf(document, "after_sensitive")) || hasMark(memberOf(block, "sensitive"))),
+            unknown_from: hasUnknown(after) ? sourcesOf(`output.${name}`, memberOf(block, "expression")) : undefined,
+          }),
+        ];
+      }),
     ...itemsAt(plan.document, "action_invocations").map((each): [string, Json] => [
       `${stringAt(each, "address")} ${printGoJson(memberOf(each, "lifecycle_action_trigger") ?? { kind: "null" })}`,
       objectOf({ actions: flatten("invoke"), values: memberOf(each, "config_values") }),
     ]),
   ];
   for (const { key, value } of effects.length > 0 ? membersOf(memberOf(configuration, "provider_config")) : []) {
-    const expressions = later(memberOf(value, "expressions"));
-    if (expressions) effects.push([`provider.${key}`, expressions]);
+    const expressions = later(providerName(key), memberOf(value, "expressions"));
+    if (expressions) effects.push([providerName(key), expressions]);
   }
-  // A local value or a module may lead to any variable, and the plan does not say which.
-  const references = new Set(pending.flatMap(referencesIn));
-  const isIndirect = [...references].some(
-    (each) =>
-      each.startsWith("local.") ||
-      each.startsWith("module.") ||
-      (each.startsWith("var.") && nodeAt(configuration, ["root_module", "module_calls"])),
-  );
-  for (const [name, value] of plan.variables)
-    if (isIndirect || references.has(`var.${name}`)) effects.push([`var.${name}`, objectOf({ value })]);
-  return [...effects, ["the plan", flatten({ errored: plan.isErrored })]];
+  return { effects: [...effects, ["the plan", flatten({ errored: plan.isErrored })]], pending };
+}
+
+/** What is evaluated at apply in both plans, and differs. No value is given, since nothing says which are secrets. */
+function compareDefinitions(inputs: readonly CompareInput[], pending: readonly string[]): Difference[] {
+  const hasSource = inputs.every(({ source }) => source);
+  const sides = inputs.map(({ plan, source }) => ({
+    variables: plan.variables,
+    definitions: (hasSource && source) || configuredDefinitions(memberOf(plan.document, "configuration")),
+  }));
+  const names = new Set(sides.flatMap(({ definitions }) => [...reachable(pending, definitions)]));
+  return [...names].flatMap((name): Difference[] => {
+    const [one, other] = sides.map(({ variables, definitions }) => {
+      const value = name.startsWith("var.") ? variables.get(name.slice("var.".length)) : undefined;
+      return value ? printGoJson(value) : (definitions.get(name)?.meaning ?? "");
+    });
+    return one === other ? [] : [{ subject: name, summary: "it differs, and is used at apply", rows: [] }];
+  });
 }
 
 /** The verdict comes from the real values, and what is shown from the redacted ones. */
-export function compareInputs(first: ReportInput, second: ReportInput): Difference[] {
-  const redacted = redactForReport([first, second]).map(effectsOf);
-  const [left, right] = [first, second].map(
-    ({ plan }, side) =>
-      new Map(effectsOf(plan).map(([subject, real], at) => [subject, { real, shown: redacted[side]?.[at] }])),
+export function compareInputs(first: CompareInput, second: CompareInput, gunzip: Gunzip): Difference[] {
+  const [one, other] = [effectsOf(first.plan), effectsOf(second.plan)];
+  const redacted = redactForReport([first, second], gunzip).map((plan) => effectsOf(plan).effects);
+  const differences = compareEffects([one.effects, other.effects], redacted);
+  const reported = new Set(differences.map(({ subject }) => subject));
+  const pending = [...one.pending].filter((name) => other.pending.has(name));
+  return [
+    ...differences,
+    ...compareDefinitions([first, second], pending).filter(({ subject }) => !reported.has(subject)),
+  ];
+}
+
+function compareEffects(sides: readonly Effects[], redacted: readonly Effects[]): Difference[] {
+  const [left, right] = sides.map(
+    (effects, side) => new Map(effects.map(([subject, real], at) => [subject, { real, shown: redacted[side]?.[at] }])),
   );
   return [...new Set([...(left?.keys() ?? []), ...(right?.keys() ?? [])])].flatMap((key): Difference[] => {
     const [one, other] = [left?.get(key), right?.get(key)];

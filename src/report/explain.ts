@@ -6,6 +6,7 @@ import {
   configAddress,
   hasMark,
   partsOf,
+  REDACTED,
   type Reason,
   type ResourceChange,
   viewOf,
@@ -58,9 +59,13 @@ const REASONS: Readonly<Record<Reason, string | undefined>> = {
   read_because_check_nested: "It belongs to a check block.",
 };
 
+const NO_DIFFERENCE =
+  "No known value differs. A type may, as when a set becomes a list, or something that only the provider sees.";
+
 export interface Surroundings {
   readonly book: RuleBook;
   readonly coverage: Coverage;
+  readonly isRedacted: boolean;
   /** The `expressions` of a block of the configuration, by its address. */
   expressionsOf(address: string): Json | undefined;
   driftOf(address: string): ResourceChange | undefined;
@@ -75,6 +80,15 @@ function isEmpty(node: Json): boolean {
     node.kind === "null" ||
     (node.kind === "array" && node.items.length === 0) ||
     (node.kind === "object" && node.members.length === 0)
+  );
+}
+
+function hasHidden(node: Json): boolean {
+  return (
+    stringAt(node) === REDACTED ||
+    hiddenText(node) !== undefined ||
+    itemsAt(node).some(hasHidden) ||
+    membersOf(node).some(({ value }) => hasHidden(value))
   );
 }
 
@@ -127,6 +141,10 @@ function describe(
     const next = hasMark(unknownAt(name)) ? viewOf(newAt(name), unknownAt(name)) : (newAt(name) ?? NULL);
     const forcing = replacePaths.filter(([first]) => first === name).map((path) => printPath(path));
     if (isSame(old, next)) {
+      if (around.isRedacted && hasHidden(old)) {
+        rows.push({ sign: "~", depth: 0, label: printPath([name]), note: "redacted, so it may or may not change" });
+        isReal = true;
+      }
       if (!isEmpty(old) && marksOf(oldMarkAt(name)) !== marksOf(newMarkAt(name))) remarked.push(name);
       continue;
     }
@@ -137,7 +155,7 @@ function describe(
       computed.push(name);
       continue;
     }
-    const writer = new RowWriter((document) => around.book.rulesFor(address.type, name, document));
+    const writer = new RowWriter((document) => around.book.rulesFor(address.type, name, document), forcing.length > 0);
     const type = schema && memberType(blockType(schema), name);
     if (before.kind === "null") writer.whole("+", printPath([name]), next);
     else writer.change(printPath([name]), old, next, type && rulesOfSets(type));
@@ -161,6 +179,7 @@ function describe(
   if (remarked.length > 0 && !isDrift)
     rows.push({ sign: " ", depth: 0, label: "", note: `only the sensitivity changes: ${list(remarked)}` });
   const isCosmetic = change.action === "update" && !isReal && rows.length > 0;
+  if (change.action === "update" && !isDrift && rows.length === 0) notes.push(NO_DIFFERENCE);
   if (computed.length > 0) rows.push({ sign: " ", depth: 0, label: "", note: `known after apply: ${list(computed)}` });
   return { rows, notes, isCosmetic };
 }

@@ -1,5 +1,6 @@
 export { type BuildOptions, buildReports } from "./build.ts";
-export { compareInputs, type Difference } from "./compare.ts";
+export { type CompareInput, compareInputs, type Difference } from "./compare.ts";
+export { type Definition, type Definitions, usedBy } from "./definitions.ts";
 export type { ScopedRules } from "./document-rules.ts";
 export type { ReportInput } from "./hidden.ts";
 export { printHtml } from "./html.ts";

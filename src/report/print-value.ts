@@ -36,7 +36,7 @@ function whole(node: Json): string {
 }
 
 export function cut(text: string): string {
-  return text.length > LONGEST
+  return isTooLong(text)
     ? `${text.slice(0, LONGEST).toWellFormed()}… (${text.length - LONGEST} more characters)`
     : text;
 }
@@ -50,7 +50,15 @@ export function printPair(before: Json, after: Json): { before: string; after: s
   const hidden = hiddenText(before) ?? hiddenText(after);
   const side = (node: Json): string =>
     hidden && node.kind !== "null" && node.kind !== "unknown" ? hidden : whole(node);
-  const [left, right] = [side(before), side(after)];
+  return cutPair(side(before), side(after));
+}
+
+export function isTooLong(text: string): boolean {
+  return text.length > LONGEST;
+}
+
+/** Two texts without most of what they share at their starts and ends. */
+export function cutPair(left: string, right: string): { before: string; after: string } {
   const shortest = Math.min(left.length, right.length);
   let [start, end] = [0, 0];
   while (shortest > SHARED * 4 && start < shortest && left[start] === right[start]) start++;

@@ -51,8 +51,11 @@ export class RowWriter {
   /** The paths at which a server seems to have rewritten a document. */
   readonly rewritten: string[] = [];
   private readonly rulesFor: (document: Json) => RulesInput | undefined;
+  private readonly isForcing: boolean;
 
-  constructor(rulesFor: (document: Json) => RulesInput | undefined) {
+  /** Nothing is called cosmetic in a value that forces a replacement. */
+  constructor(rulesFor: (document: Json) => RulesInput | undefined, isForcing: boolean = false) {
+    this.isForcing = isForcing;
     this.rulesFor = rulesFor;
   }
 
@@ -143,7 +146,7 @@ export class RowWriter {
         sign: "~",
         depth,
         label,
-        note: `cosmetic: the same JSON but for ${[...causes].join(", ") || "spacing or key order"}`,
+        note: `${this.isForcing ? "the text differs" : "cosmetic"}: the same JSON but for ${[...causes].join(", ") || "spacing or key order"}`,
       });
       return;
     }

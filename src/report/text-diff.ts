@@ -1,6 +1,6 @@
 import { structuredPatch } from "diff";
 import type { Row } from "./model.ts";
-import { cut } from "./print-value.ts";
+import { cut, cutPair, isTooLong } from "./print-value.ts";
 
 const MAX_EDIT_LENGTH = 2000;
 
@@ -11,6 +11,21 @@ export function textRows(sign: Row["sign"], text: string, depth: number): Row[] 
     .map((line) => ({ sign, depth, label: cut(line), isText: true }));
 }
 
+/** The lines of a hunk. Those that are too long are paired in order, and cut around what differs. */
+function cutLines(lines: readonly string[]): string[] {
+  const [removed = [], added = []] = ["-", "+"].map((sign) =>
+    [...lines.entries()].filter(([, line]) => line.startsWith(sign) && isTooLong(line)),
+  );
+  const shown = lines.map((line) => line.charAt(0) + cut(line.slice(1)));
+  for (const [rank, [oldAt, old]] of removed.entries()) {
+    const [newAt, next] = added[rank] ?? [];
+    if (newAt === undefined || next === undefined) break;
+    const { before, after } = cutPair(old.slice(1), next.slice(1));
+    [shown[oldAt], shown[newAt]] = [`-${before}`, `+${after}`];
+  }
+  return shown;
+}
+
 /** The lines that differ, with two of context. */
 export function diffText(before: string, after: string, depth: number): Row[] {
   const patch = structuredPatch("", "", before, after, "", "", { context: 2, maxEditLength: MAX_EDIT_LENGTH });
@@ -18,10 +33,10 @@ export function diffText(before: string, after: string, depth: number): Row[] {
   const endsDiffer = before.endsWith("\n") !== after.endsWith("\n");
   return patch.hunks.flatMap(({ lines, newStart }): Row[] => [
     ...(newStart > 1 ? [{ sign: " ", depth, label: "", note: `line ${newStart}` } as const] : []),
-    ...lines.flatMap((line): Row[] => {
+    ...cutLines(lines).flatMap((line): Row[] => {
       if (line.startsWith("\\"))
         return endsDiffer ? [{ sign: " ", depth, label: "", note: "no line break at the end" }] : [];
-      return [{ sign: line.charAt(0) as Row["sign"], depth, label: cut(line.slice(1)), isText: true }];
+      return [{ sign: line.charAt(0) as Row["sign"], depth, label: line.slice(1), isText: true }];
     }),
   ]);
 }

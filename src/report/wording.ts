@@ -49,12 +49,18 @@ export function countText(counts: Counts, kind: Kind): string {
 
 /** The engine's own last line. */
 export function planLine(counts: Counts): string {
-  const { add, change, destroy, forget, actions, outputs, deferred } = counts;
+  const { add, change, destroy, forget, actions, outputs, deferred, drift } = counts;
   if (
     add + change + destroy + forget + actions + deferred + counts.import + counts.move + counts.read + counts.other ===
     0
   )
-    return outputs > 0 ? `No changes to resources. ${plural(outputs, "output")} will change.` : "No changes.";
+    return [
+      drift > 0 && `${plural(drift, "object")} changed outside the engine.`,
+      drift + outputs > 0 ? "No changes to resources." : "No changes.",
+      outputs > 0 && `${plural(outputs, "output")} will change.`,
+    ]
+      .filter(Boolean)
+      .join(" ");
   const parts = [
     counts.import > 0 && `${counts.import} to import`,
     `${add} to add`,
