@@ -202,7 +202,7 @@ test("compare ignores time and order, and finds each real difference without sho
       timestamp: "later",
       resource_changes: JSON.parse(text).resource_changes.reverse(),
     });
-  assert.equal(await compare("lifecycle", reordered), "0 The plans do the same.\n");
+  assert.match(await compare("lifecycle", reordered), /^0 The plans do the same, as far as JSON shows/);
   assert.match(
     await compare("sensitive", (text) => text.replaceAll("FAKE-schema-created", "FAKE-other")),
     /^1 local_sensitive_file.created: it differs\n +~ after.content = \(sensitive\) → \(sensitive\)\n/,

@@ -90,10 +90,9 @@ export function comparePlans(
   return asResult(async () => {
     const { plans, diagnostics } = await readAll([first, second], options);
     const hasSource = plans.every(({ root }) => root);
-    const [one, other] = plans.map((plan) => ({
-      ...plan,
-      source: hasSource && plan.root ? sourceDefinitions(plan.root) : undefined,
-    })) as [CompareInput, CompareInput];
+    const [one, other] = plans.map(
+      (plan): CompareInput => ({ ...plan, source: hasSource && plan.root ? sourceDefinitions(plan.root) : undefined }),
+    ) as [CompareInput, CompareInput];
     const differences = compareInputs(one, other, gunzip);
     const redacted = plans.find(({ isRedacted }) => isRedacted);
     if (redacted && differences.length === 0)
