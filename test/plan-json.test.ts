@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { crc32, deflateRawSync } from "node:zlib";
+import { crc32, deflateRawSync, gzipSync } from "node:zlib";
 import { planJson, readState } from "terrajson/plan";
 import { readArchive } from "../src/plan-file/archive.ts";
 import { exact } from "./support/engine.ts";
@@ -159,6 +159,36 @@ test("copies of a secret are found in other spellings, in keys and in fields tha
     { redact: true },
   );
   assert.doesNotMatch(JSON.stringify(state.resources[1].document), /FAKE-/);
+});
+
+test("copies are found within base64 and gzip, as keys, and behind a module's provider", async () => {
+  const [secret, word, key] = ["FAKE-Sup3r-secret", "fakecorrecthorse42", "FAKE-token-as-key"];
+  const pack = (text) => gzipSync(text).toString("base64");
+  const hidden = [
+    ...["", "a", "ab"].map((start) => btoa(`${start}PW=${secret}\n`)),
+    pack(`export PW=${secret}`),
+    pack(`data: ${pack(secret)}`),
+  ];
+  const kept = [btoa("nothing of interest"), pack("nothing of interest")];
+  const change = (after, mask) => ({ actions: ["create"], after, after_sensitive: mask });
+  const call = { expressions: { token: { constant_value: "FAKE-for-a-provider" } }, module: {} };
+  const plan = {
+    format_version: "1.2",
+    resource_changes: [
+      { address: "a.marked", change: change({ s: [secret, word, { [key]: "admin" }] }, { s: true }) },
+      { address: "a.copies", change: change({ hidden, kept, map: { [word]: 1, [key]: 2 } }, {}) },
+    ],
+    configuration: {
+      provider_config: {
+        "module.m:a": { module_address: "module.m", expressions: { t: { references: ["var.token"] } } },
+      },
+      root_module: { module_calls: { m: call } },
+    },
+  };
+  const { text } = await planJson(Buffer.from(JSON.stringify(plan)), { redact: true });
+  assert.doesNotMatch(text, /fake/i);
+  const { after } = JSON.parse(text).resource_changes[1].change;
+  assert.deepEqual([after.hidden, after.kept], [hidden.map(() => "(sensitive)"), kept]);
 });
 
 test("each kind of wrong input is named", () => {

@@ -103,6 +103,19 @@ test("a perpetual diff names what the server changes, and drift that bears on no
   assert.doesNotMatch(await show(planOf([change("a.b", "update", written, { body: '{"name":"B"}' })])), /perpetual/);
 });
 
+test("no change goes unseen or is made light of", async () => {
+  const update = (before, after) => show(planOf([change("a.b", "update", before, after)]));
+  const long = (end) => ({ text: `one\n${"x".repeat(3000)}${end}\n` });
+  assert.match(await update(long("OLD"), long("NEW")), /- │ .*OLD\n.*\+ │ .*NEW/);
+  assert.match(await update({ v: "a" }, { v: "\0hidden secret 1" }), /hidden secret 1/);
+  assert.match(await update({ v: [1] }, { v: [1] }), /No known value differs/);
+  assert.match(await update({ v: "(sensitive)" }, { v: "(sensitive)" }), /v {2}# redacted/);
+  const forced = change("a.b", "delete create", { v: '{"a":1}' }, { v: '{ "a":1 }' }, { replace_paths: [["v"]] });
+  assert.doesNotMatch(await show(planOf([forced])), /cosmetic/);
+  const drift = [change("a.b", "update", { n: 1 }, { n: 2 })];
+  assert.match(await show(planOf([], { resource_drift: drift }), { allDrift: true }), /1 object changed outside/);
+});
+
 test("instances that change alike fold, and Markdown drops detail before any destruction", async () => {
   const many = (count, make) => Array.from({ length: count }, (_, at) => make(at));
   assert.match(

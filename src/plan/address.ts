@@ -76,7 +76,7 @@ export function configAddress({ modules, mode, type, name }: Address): string {
   return `${modules.map((step) => `module.${step.name}.`).join("")}${mode === "managed" ? "" : `${mode}.`}${type}.${name}`;
 }
 
-export function compareKeys(left: InstanceKey | undefined, right: InstanceKey | undefined): number {
+function compareKeys(left: InstanceKey | undefined, right: InstanceKey | undefined): number {
   if (typeof left === "string" && typeof right === "string") return compareStrings(left, right);
   const rank = (key: InstanceKey | undefined): number =>
     key === undefined ? -1 : typeof key === "number" ? key : Number.MAX_SAFE_INTEGER;

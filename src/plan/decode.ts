@@ -46,7 +46,7 @@ function pathOf(node: Json | undefined): Path {
 }
 
 /** Before format 0.2, an address lacked its module and key, and a newer engine's may not parse. The other fields then serve. */
-export function addressOf(node: Json): Address {
+function addressOf(node: Json): Address {
   const [type = "", name = "", mode = "managed", module = ""] = ["type", "name", "mode", "module_address"].map((key) =>
     stringAt(node, key),
   );

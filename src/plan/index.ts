@@ -2,7 +2,6 @@ export {
   type Address,
   type AddressStep,
   compareAddresses,
-  compareKeys,
   configAddress,
   type InstanceKey,
   parseAddress,
@@ -27,7 +26,6 @@ export type { Gunzip } from "./packed-texts.ts";
 export {
   MAX_PLAN_SIZE,
   notAPlan,
-  type ParsePlanOptions,
   type PlanResult,
   parsePlan,
   parseState,
@@ -46,7 +44,7 @@ export {
   printText,
 } from "./print-modules.ts";
 export { REDACTED, redactDocuments } from "./redact.ts";
-export { type Coverage, NO_COVERAGE } from "./redact-configuration.ts";
+export type { Coverage } from "./redact-configuration.ts";
 export { referencesIn } from "./references.ts";
 export { changesIn } from "./stream.ts";
 export { hasMark, isTrue, partsOf, type View, viewOf } from "./view.ts";

@@ -12,7 +12,6 @@ export interface Coverage {
   doubts(provider: string): boolean;
 }
 
-export const NO_COVERAGE: Coverage = { schemaOf: () => undefined, doubts: () => false };
 export const NO_SCHEMA: BlockSchema = { attributes: new Map(), blocks: new Map() };
 
 export function guardOf(

@@ -13,7 +13,7 @@ const NAMED = {
   name: "string",
   provider_name: "string",
 } as const;
-export const RESOURCE_CHANGE: Shape = {
+const RESOURCE_CHANGE: Shape = {
   ...NAMED,
   previous_address: "string",
   deposed: "string",

@@ -15,7 +15,7 @@ import {
 } from "./wording.ts";
 
 /** GitHub refuses a comment of more characters. Counting bytes is on the safe side. */
-export const COMMENT_LIMIT = 65_536;
+const COMMENT_LIMIT = 65_536;
 
 /** How much is shown. */
 interface Budget {

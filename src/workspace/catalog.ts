@@ -17,7 +17,7 @@ import { accessing, readSource } from "./read.ts";
 const EXTENSION = ".pack";
 
 /** A directory of packs, each at `ADDRESS/VERSION.pack`. */
-export class PackDirectory implements Shelf {
+class PackDirectory implements Shelf {
   readonly root: string;
   private readonly listed = new Map<string, string[]>();
   private readonly opened = new Map<string, ProviderSchema>();

@@ -1,0 +1,91 @@
+// Pairs of plans whose planned values are equal, and which do different things at apply.
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { describe, test } from "node:test";
+import { comparePlans, planJson } from "terrajson/plan";
+import { mustRun, needsEngine } from "./support/engine.ts";
+import { directory } from "./support/files.ts";
+import { planCase } from "./support/plans.ts";
+
+const TWO = 'resource "terraform_data" "a" {}\nresource "terraform_data" "b" {}\n';
+const provisioned = (body) => `resource "terraform_data" "p" {\n provisioner "local-exec" {\n ${body}\n }\n}\n`;
+const call = (value) => `${TWO}module "m" {\n source = "./m"\n x = ${value}\n}\n`;
+
+async function planOf(text, ...flags) {
+  const cwd = directory({ "main.tf": text, "m/main.tf": `variable "x" {}\n${provisioned("command = var.x")}` });
+  await mustRun("terraform", cwd, "init");
+  await mustRun("terraform", cwd, "plan", "-out=plan", ...flags);
+  return join(cwd, "plan");
+}
+
+async function subjects(first, second) {
+  const { differences } = await comparePlans(first, second);
+  assert.doesNotMatch(JSON.stringify(differences), /FAKE-/);
+  return differences.map(({ subject }) => subject);
+}
+
+describe("what is evaluated at apply", { ...needsEngine, concurrency: 2 }, () => {
+  for (const [name, write, [one, other], subject, showsInJson] of [
+    ["a module's constant argument", call, ['"echo FAKE-1"', '"echo FAKE-2"'], "module.m.var.x", true],
+    ["a module's unknown argument", call, ["terraform_data.a.id", "terraform_data.b.id"], "module.m.var.x", true],
+    [
+      "unknowns that swap arguments",
+      ([input, trigger]) =>
+        `${TWO}resource "terraform_data" "c" {\n input = terraform_data.${input}.id\n triggers_replace = terraform_data.${trigger}.id\n}`,
+      ["ab", "ba"],
+      "terraform_data.c",
+      true,
+    ],
+    ["an unknown output", (of) => `${TWO}output "o" { value = terraform_data.${of}.id }`, "ab", "output.o", true],
+    [
+      "an output's sensitivity",
+      (flag) => `output "o" {\n value = "FAKE-value"\n sensitive = ${flag}\n}`,
+      [true, false],
+      "output.o",
+      true,
+    ],
+    [
+      "a provisioner's template",
+      (word) => provisioned(`command = "${word} \${self.id}"`),
+      ["ls", "rm"],
+      "terraform_data.p.provisioner",
+      false,
+    ],
+    [
+      "when a provisioner runs",
+      (when) => provisioned(`command = "ls"\n when = ${when}`),
+      ["create", "destroy"],
+      "terraform_data.p.provisioner",
+      false,
+    ],
+    [
+      "a local value",
+      (text) => `locals { c = "${text}" }\n${provisioned("command = local.c")}`,
+      ["FAKE-1", "FAKE-2"],
+      "local.c",
+      false,
+    ],
+  ]) {
+    test(name, async () => {
+      const saved = [await planOf(write(one)), await planOf(write(other))];
+      assert.equal((await subjects(...saved))[0], subject);
+      const json = await Promise.all(saved.map(async (path) => Buffer.from((await planJson(path)).text)));
+      assert.deepEqual((await subjects(...json)).slice(0, 1), showsInJson ? [subject] : []);
+      assert.equal((await comparePlans(...json)).hasSource, false);
+    });
+  }
+
+  test("a variable is named without its value, and layout and unused values are no difference", async () => {
+    const text = `variable "v" {}\nlocals { c = "a \${var.v}" }\n${provisioned("command = local.c")}`;
+    const first = await planOf(text, "-var=v=FAKE-1");
+    assert.deepEqual(await subjects(first, await planOf(text, "-var=v=FAKE-2")), ["var.v"]);
+    const reworded = `# A comment.\nlocals { unused = 1 }\n${text.replace("local.c", "( local.c )")}`;
+    assert.deepEqual(await subjects(first, await planOf(reworded, "-var=v=FAKE-1")), []);
+  });
+});
+
+test("redacted plans are never called the same", async () => {
+  const redacted = Buffer.from((await planJson(planCase("sensitive").saved, { redact: true })).text);
+  const { differences, diagnostics } = await comparePlans(redacted, redacted);
+  assert.deepEqual([differences, diagnostics.map(({ code }) => code)], [undefined, ["plan/redacted"]]);
+});
