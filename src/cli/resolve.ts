@@ -3,6 +3,7 @@ import { parseJson, printDocument } from "../json/index.ts";
 import { evaluate, type ResolveOptions, resolve } from "../resolve-files/index.ts";
 import { readStream, usageError } from "../workspace/index.ts";
 import { EXIT, type ExitCode, isTerminal, printDiagnostics, printResult, STDOUT } from "./output.ts";
+import { tuneForShortRun } from "./tuning.ts";
 
 interface ResolveFlags {
   readonly schema?: readonly string[];
@@ -34,6 +35,7 @@ function print(text: string | undefined): ExitCode {
 }
 
 export function runResolve(directory: string, flags: ResolveFlags, variables: VariableFlags): ExitCode {
+  tuneForShortRun();
   const { text, diagnostics } = resolve(directory, optionsOf(flags, variables));
   printDiagnostics(diagnostics, flags.format);
   return print(text);

@@ -65,7 +65,8 @@ function findRepeat(node: JsonNode): JsonMember | undefined {
 }
 
 export function memberOf(node: Json | undefined, key: string): Json | undefined {
-  return node?.kind === "object" ? node.members.find((member) => member.key === key)?.value : undefined;
+  if (node?.kind === "object") for (const member of node.members) if (member.key === key) return member.value;
+  return undefined;
 }
 
 /** A document as text, on one line or indented by two spaces. An unknown part is written `(known after apply)`, which is not JSON. */
@@ -99,11 +100,10 @@ export function printDocument(document: Json, options: { readonly pretty?: boole
 
 /** The part of a document that some keys or indexes lead to. */
 export function nodeAt(node: Json | undefined, steps: readonly string[]): Json | undefined {
-  return steps.reduce(
-    (inner, step) =>
-      inner?.kind === "array" && /^\d+$/.test(step) ? inner.items[Number(step)] : memberOf(inner, step),
-    node,
-  );
+  let inner = node;
+  for (const step of steps)
+    inner = inner?.kind === "array" && /^\d+$/.test(step) ? inner.items[Number(step)] : memberOf(inner, step);
+  return inner;
 }
 
 /** The string that some keys lead to. */

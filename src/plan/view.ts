@@ -1,4 +1,4 @@
-import { type Json, membersOf } from "../json/index.ts";
+import { type Json, memberOf, membersOf } from "../json/index.ts";
 
 /** A value joined with its masks. All within a sensitive value is sensitive too. */
 export type View = { readonly isSensitive: boolean } & (
@@ -15,7 +15,7 @@ export function isTrue(node: Json | undefined): boolean {
 export function partsOf(node: Json | undefined): (step: string | number) => Json | undefined {
   if (node?.kind === "array") return (step) => node.items[Number(step)];
   const members = membersOf(node);
-  if (members.length < 8) return (step) => members.find(({ key }) => key === step)?.value;
+  if (members.length < 8) return (step) => memberOf(node, String(step));
   const byKey = new Map(members.map(({ key, value }) => [key, value]));
   return (step) => byKey.get(String(step));
 }
