@@ -29,10 +29,25 @@ for (const page of pages) {
   }
 }
 
-test("every link leads to a page", () => {
+test("every link leads to a page and its heading", () => {
   for (const page of pages) {
-    for (const [, target] of read(page).matchAll(/\]\((?!https:|#)([^)#]+)/g))
-      assert.ok(existsSync(join(ROOT, dirname(page), target)), `${page}: ${target}`);
+    for (const [link, target, anchor] of read(page).matchAll(/\]\((?!https:)([^)#]*)(?:#([^)]+))?\)/g)) {
+      const path = target ? join(dirname(page), target) : page;
+      assert.ok(existsSync(join(ROOT, path)), `${page}: ${link}`);
+      const slug = (heading) =>
+        heading
+          .toLowerCase()
+          .replace(/[^\w -]/g, "")
+          .replaceAll(" ", "-");
+      if (anchor)
+        assert.ok(
+          read(path)
+            .match(/(?<=^#+ ).*/gm)
+            .map(slug)
+            .includes(anchor),
+          `${page}: ${link}`,
+        );
+    }
   }
 });
 
@@ -49,6 +64,28 @@ test("the README's example converts", () => {
   const [, args] = /terrajson\.cjs (convert .*?) +#/.exec(read("README.md"));
   const { stdout, stderr } = cli(args.split(" "), { cwd: ROOT });
   assert.deepEqual([JSON.parse(stdout).variable.idle_seconds.default, stderr], [3600, ""]);
+});
+
+test("the README's conversion is what convert gives", () => {
+  const [input, json] = ["hcl", "json"].map(
+    (name) => new RegExp(`^\`\`\`${name}\n(.*?)^\`\`\``, "ms").exec(read("README.md"))[1],
+  );
+  assert.deepEqual(JSON.parse(cli(["convert", "-", "--to", "json"], { input }).stdout), JSON.parse(json));
+});
+
+test("every command line in the docs uses commands and flags that exist", () => {
+  const lines = pages
+    .flatMap((page) => read(page).match(/^```(?:sh|yaml)\n.*?^```/gms) ?? [])
+    .flatMap((code) => code.match(/(?<=^|npx )terrajson [^#|>\n]*/gm) ?? []);
+  const helps = new Map();
+  for (const line of lines) {
+    const [, command] = /^terrajson ((?:schema|json|plan|provider) \w+|\w+)/.exec(line);
+    if (!helps.has(command)) helps.set(command, cli([...command.split(" "), "--help"]).stdout);
+    assert.ok(helps.get(command).startsWith(`Usage: terrajson ${command} `), line);
+    for (const flag of line.match(/(?<= )--[a-z-]+/g) ?? [])
+      assert.match(helps.get(command), new RegExp(`  ${flag} `), line);
+  }
+  assert.ok(helps.size > 12);
 });
 
 test("the help of every command has an example", () => {
