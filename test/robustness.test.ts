@@ -112,3 +112,21 @@ for (const signal of ["SIGKILL", "SIGINT"]) {
     );
   });
 }
+
+test("a key of a provider requirement that is no name is refused", () => {
+  for (const key of ["0.5", "(true)", "([])"]) {
+    const { text, diagnostics } = convert(`terraform {\n required_providers {\n a = { ${key} = "b" }\n }\n}`, {
+      to: "json",
+    });
+    assert.deepEqual([text, diagnostics.map(({ summary }) => summary)], [undefined, ['Invalid key in "a"']]);
+  }
+});
+
+test("what other programs write around or within JSON is named", () => {
+  for (const [text, cause] of [
+    ["```json\n{}\n```\n", /backticks/],
+    ['{"locals": {"a": NaN}}', /no NaN/],
+    ['{"locals": {"a": Infinity}}', /no NaN/],
+  ])
+    assert.match(convert(text, { to: "hcl", filename: "a.tf.json" }).diagnostics[0].detail, cause);
+});

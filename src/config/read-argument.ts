@@ -60,6 +60,13 @@ function readValue(
   if (rule.reading === "literal" || node.kind !== "object") return native ? readConstant(decoder, name, node) : node;
   const entries = node.entries.map((entry) => {
     const key = readConstant(decoder, name, entry.key);
+    if (key.kind !== "string")
+      decoder.fail(
+        "config/not-constant",
+        `Invalid key in "${name}"`,
+        "The engine expects a name, such as source.",
+        entry.key,
+      );
     const isAliases = key.kind === "string" && key.value === "configuration_aliases";
     return {
       key,

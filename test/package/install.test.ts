@@ -43,6 +43,13 @@ test("the tarball is at most 3 MB, and publint and attw find no fault in it", ()
   run(source, [tool("attw"), tarball, "--profile", "esm-only"]);
 });
 
+test("a global install from a git URL works, as pre-commit makes it", () => {
+  const prefix = directory();
+  const flags = ["--global", "--install-links", "--no-audit", "--prefer-offline", "--prefix", prefix];
+  run(prefix, ["npm", "install", ...flags, `git+file://${source}`]);
+  run(ROOT, [join(prefix, "bin/terrajson"), "check", "examples/web-server"]);
+});
+
 for (const [name, specifier] of Object.entries({ "the tarball": tarball, "a git URL": `git+file://${source}` }))
   describe(`installed from ${name}`, () => {
     const home = directory({ "package.json": { type: "module", private: true } });
