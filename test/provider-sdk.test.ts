@@ -116,11 +116,16 @@ for (const engine of ENGINES) {
             config: thing('disk {}\ndisk {\n label = ""\n}\nrule { port = 70000 }'),
             expectError: /^(?=.*\d: +label = "" It is empty)(?=.*It is too high)/,
           },
+          { config: thing("").replace(root, ""), expectError: /It names no directory.*\d: +root = ""/ },
           { config: thing('zone = "a"'), expectError: /\d: +zone = "a" It repeats the name/ },
           { config: thing("rule { port = 1 / 3 }"), expectError: /Number too precise/ },
           {
             config: `${settings}output "a" { value = provider::sample::repeat("a", -1) }`,
             expectError: /"times" parameter: It is negative/,
+          },
+          {
+            config: `output "a" {\n value = provider::sample::repeat("a", 1, "b",\n "")\n}`,
+            expectError: /main.tf line 3, in output "a":.*"rest" parameter: It is blank/,
           },
           {
             config: thing('fault = "throw"\npassword = "FAKE-1"'),

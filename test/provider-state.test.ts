@@ -2,11 +2,14 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { t } from "../src/provider/index.ts";
 import { layOut } from "../src/provider/layout.ts";
-import { upgradeState } from "../src/provider/stored-state.ts";
+import { moveState, upgradeState } from "../src/provider/stored-state.ts";
+import { unpackValue } from "../src/provider/unpack.ts";
 import { customResource } from "../src/providers/k8s/custom-resource.ts";
 import { restapiObject } from "../src/providers/restapi/object.ts";
 import { fromTerraform, toPlain } from "../src/typejson/index.ts";
+import { encodeMsgpack } from "../src/value/index.ts";
 import { ROOT } from "./support/files.ts";
 
 for (const [name, definition] of Object.entries({ restapi: restapiObject, k8s: customResource })) {
@@ -26,3 +29,23 @@ for (const [name, definition] of Object.entries({ restapi: restapiObject, k8s: c
     assert.throws(() => open(definition.version + 1), /newer provider/);
   });
 }
+
+test("a resource with only the attributes type and value is not taken for a dynamic value", () => {
+  const schema = { type: t.string(), value: t.string() };
+  const definition = { schema, version: 1, upgrades: { 0: (state) => state }, move: ({ state }) => state };
+  const resource = { name: "a_b", definition, layout: layOut(schema, "a_b", true) };
+  const bytes = Buffer.from('{"type":"string","value":"x"}');
+  for (const opened of [upgradeState(resource, bytes, 0), moveState(resource, bytes, "c", "c_d", 0)])
+    assert.deepEqual([opened.get("type").value, opened.get("value").value], ["string", "x"]);
+});
+
+test("a value in a request may be JSON in place of MessagePack", () => {
+  const { type } = layOut({ size: t.decimal(), extra: t.dynamic() }, "a_b", true);
+  const none = new Uint8Array();
+  const json = Buffer.from('{"size":12345678901234567890123,"extra":{"type":["list","bool"],"value":[true]}}');
+  const value = unpackValue({ msgpack: none, json }, type);
+  assert.deepEqual(toPlain(fromTerraform(value)), { size: 12345678901234567890123n, extra: [true] });
+  assert.deepEqual(unpackValue({ msgpack: encodeMsgpack(value, type), json: none }, type), value);
+  assert.equal(unpackValue({ msgpack: none, json: none }, type), undefined);
+  assert.throws(() => unpackValue({ msgpack: none, json: json.subarray(1) }, type), /not valid JSON/);
+});

@@ -13,7 +13,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file provider.proto.
  */
 export const file_provider: GenFile = /*@__PURE__*/
-  fileDesc("Cg5wcm92aWRlci5wcm90bxIJdGZwbHVnaW42IgcKBUVtcHR5IhkKBlBhY2tlZBIPCgdtc2dwYWNrGAEgASgMIhsKC1N0b3JlZFN0YXRlEgwKBGpzb24YASABKAwiRwoEU3RlcBITCglhdHRyaWJ1dGUYASABKAlIABINCgNrZXkYAiABKAlIABIPCgVpbmRleBgDIAEoA0gAQgoKCHNlbGVjdG9yIicKBVN0ZXBzEh4KBXN0ZXBzGAEgAygLMg8udGZwbHVnaW42LlN0ZXAiYQoHRmluZGluZxIQCghzZXZlcml0eRgBIAEoBRIPCgdzdW1tYXJ5GAIgASgJEg4KBmRldGFpbBgDIAEoCRIjCglhdHRyaWJ1dGUYBCABKAsyEC50ZnBsdWdpbjYuU3RlcHMiMwoIRmluZGluZ3MSJwoLZGlhZ25vc3RpY3MYASADKAsyEi50ZnBsdWdpbjYuRmluZGluZyLZAQoJQXR0cmlidXRlEgwKBG5hbWUYASABKAkSDAoEdHlwZRgCIAEoDBITCgtkZXNjcmlwdGlvbhgDIAEoCRIQCghyZXF1aXJlZBgEIAEoCBIQCghvcHRpb25hbBgFIAEoCBIQCghjb21wdXRlZBgGIAEoCBIRCglzZW5zaXRpdmUYByABKAgSEgoKZGVwcmVjYXRlZBgJIAEoCBIqCgtuZXN0ZWRfdHlwZRgKIAEoCzIVLnRmcGx1Z2luNi5OZXN0ZWRUeXBlEhIKCndyaXRlX29ubHkYCyABKAgiRwoKTmVzdGVkVHlwZRIoCgphdHRyaWJ1dGVzGAEgAygLMhQudGZwbHVnaW42LkF0dHJpYnV0ZRIPCgduZXN0aW5nGAMgASgFInMKC05lc3RlZEJsb2NrEgwKBG5hbWUYASABKAkSHwoFYmxvY2sYAiABKAsyEC50ZnBsdWdpbjYuQmxvY2sSDwoHbmVzdGluZxgDIAEoBRIRCgltaW5faXRlbXMYBCABKAMSEQoJbWF4X2l0ZW1zGAUgASgDIoIBCgVCbG9jaxIoCgphdHRyaWJ1dGVzGAIgAygLMhQudGZwbHVnaW42LkF0dHJpYnV0ZRImCgZibG9ja3MYAyADKAsyFi50ZnBsdWdpbjYuTmVzdGVkQmxvY2sSEwoLZGVzY3JpcHRpb24YBCABKAkSEgoKZGVwcmVjYXRlZBgGIAEoCCI9CglWZXJzaW9uZWQSDwoHdmVyc2lvbhgBIAEoAxIfCgVibG9jaxgCIAEoCzIQLnRmcGx1Z2luNi5CbG9jayJRCglQYXJhbWV0ZXISDAoEbmFtZRgBIAEoCRIMCgR0eXBlGAIgASgMEhMKC2FsbG93c19udWxsGAMgASgIEhMKC2Rlc2NyaXB0aW9uGAUgASgJIhcKB1JldHVybnMSDAoEdHlwZRgBIAEoDCKXAQoJU2lnbmF0dXJlEigKCnBhcmFtZXRlcnMYASADKAsyFC50ZnBsdWdpbjYuUGFyYW1ldGVyEiYKCHZhcmlhZGljGAIgASgLMhQudGZwbHVnaW42LlBhcmFtZXRlchIjCgdyZXR1cm5zGAMgASgLMhIudGZwbHVnaW42LlJldHVybnMSEwoLZGVzY3JpcHRpb24YBSABKAkiiwEKCUZ1bmN0aW9ucxI2CglmdW5jdGlvbnMYASADKAsyIy50ZnBsdWdpbjYuRnVuY3Rpb25zLkZ1bmN0aW9uc0VudHJ5GkYKDkZ1bmN0aW9uc0VudHJ5EgsKA2tleRgBIAEoCRIjCgV2YWx1ZRgCIAEoCzIULnRmcGx1Z2luNi5TaWduYXR1cmU6AjgBIlcKElNlcnZlckNhcGFiaWxpdGllcxIkChxnZXRfcHJvdmlkZXJfc2NoZW1hX29wdGlvbmFsGAIgASgIEhsKE21vdmVfcmVzb3VyY2Vfc3RhdGUYAyABKAgiOwoSQ2xpZW50Q2FwYWJpbGl0aWVzEiUKHXdyaXRlX29ubHlfYXR0cmlidXRlc19hbGxvd2VkGAIgASgIIpAECgdTY2hlbWFzEiYKCHByb3ZpZGVyGAEgASgLMhQudGZwbHVnaW42LlZlcnNpb25lZBI0CglyZXNvdXJjZXMYAiADKAsyIS50ZnBsdWdpbjYuU2NoZW1hcy5SZXNvdXJjZXNFbnRyeRI5CgxkYXRhX3NvdXJjZXMYAyADKAsyIy50ZnBsdWdpbjYuU2NoZW1hcy5EYXRhU291cmNlc0VudHJ5EicKC2RpYWdub3N0aWNzGAQgAygLMhIudGZwbHVnaW42LkZpbmRpbmcSMwoMY2FwYWJpbGl0aWVzGAYgASgLMh0udGZwbHVnaW42LlNlcnZlckNhcGFiaWxpdGllcxI0CglmdW5jdGlvbnMYByADKAsyIS50ZnBsdWdpbjYuU2NoZW1hcy5GdW5jdGlvbnNFbnRyeRpGCg5SZXNvdXJjZXNFbnRyeRILCgNrZXkYASABKAkSIwoFdmFsdWUYAiABKAsyFC50ZnBsdWdpbjYuVmVyc2lvbmVkOgI4ARpIChBEYXRhU291cmNlc0VudHJ5EgsKA2tleRgBIAEoCRIjCgV2YWx1ZRgCIAEoCzIULnRmcGx1Z2luNi5WZXJzaW9uZWQ6AjgBGkYKDkZ1bmN0aW9uc0VudHJ5EgsKA2tleRgBIAEoCRIjCgV2YWx1ZRgCIAEoCzIULnRmcGx1Z2luNi5TaWduYXR1cmU6AjgBIjMKDlByb3ZpZGVyQ29uZmlnEiEKBmNvbmZpZxgBIAEoCzIRLnRmcGx1Z2luNi5QYWNrZWQiewoOUmVzb3VyY2VDb25maWcSEQoJdHlwZV9uYW1lGAEgASgJEiEKBmNvbmZpZxgCIAEoCzIRLnRmcGx1Z2luNi5QYWNrZWQSMwoMY2FwYWJpbGl0aWVzGAMgASgLMh0udGZwbHVnaW42LkNsaWVudENhcGFiaWxpdGllcyJCCgpEYXRhQ29uZmlnEhEKCXR5cGVfbmFtZRgBIAEoCRIhCgZjb25maWcYAiABKAsyES50ZnBsdWdpbjYuUGFja2VkIi4KCUNvbmZpZ3VyZRIhCgZjb25maWcYAiABKAsyES50ZnBsdWdpbjYuUGFja2VkIlQKB1VwZ3JhZGUSEQoJdHlwZV9uYW1lGAEgASgJEg8KB3ZlcnNpb24YAiABKAMSJQoFc3RhdGUYAyABKAsyFi50ZnBsdWdpbjYuU3RvcmVkU3RhdGUiTAoEUmVhZBIRCgl0eXBlX25hbWUYASABKAkSIAoFc3RhdGUYAiABKAsyES50ZnBsdWdpbjYuUGFja2VkEg8KB3ByaXZhdGUYAyABKAwiZQoHT3V0Y29tZRIgCgVzdGF0ZRgBIAEoCzIRLnRmcGx1Z2luNi5QYWNrZWQSJwoLZGlhZ25vc3RpY3MYAiADKAsyEi50ZnBsdWdpbjYuRmluZGluZxIPCgdwcml2YXRlGAMgASgMIm8KBFBsYW4SEQoJdHlwZV9uYW1lGAEgASgJEiAKBXByaW9yGAIgASgLMhEudGZwbHVnaW42LlBhY2tlZBIhCgZjb25maWcYBCABKAsyES50ZnBsdWdpbjYuUGFja2VkEg8KB3ByaXZhdGUYBSABKAwikQEKB1BsYW5uZWQSIAoFc3RhdGUYASABKAsyES50ZnBsdWdpbjYuUGFja2VkEioKEHJlcXVpcmVzX3JlcGxhY2UYAiADKAsyEC50ZnBsdWdpbjYuU3RlcHMSDwoHcHJpdmF0ZRgDIAEoDBInCgtkaWFnbm9zdGljcxgEIAMoCzISLnRmcGx1Z2luNi5GaW5kaW5nIpQBCgVBcHBseRIRCgl0eXBlX25hbWUYASABKAkSIAoFcHJpb3IYAiABKAsyES50ZnBsdWdpbjYuUGFja2VkEiIKB3BsYW5uZWQYAyABKAsyES50ZnBsdWdpbjYuUGFja2VkEiEKBmNvbmZpZxgEIAEoCzIRLnRmcGx1Z2luNi5QYWNrZWQSDwoHcHJpdmF0ZRgFIAEoDCJlCgdBcHBsaWVkEiAKBXN0YXRlGAEgASgLMhEudGZwbHVnaW42LlBhY2tlZBIPCgdwcml2YXRlGAIgASgMEicKC2RpYWdub3N0aWNzGAMgAygLMhIudGZwbHVnaW42LkZpbmRpbmciJwoGSW1wb3J0EhEKCXR5cGVfbmFtZRgBIAEoCRIKCgJpZBgCIAEoCSJYChBJbXBvcnRlZFJlc291cmNlEhEKCXR5cGVfbmFtZRgBIAEoCRIgCgVzdGF0ZRgCIAEoCzIRLnRmcGx1Z2luNi5QYWNrZWQSDwoHcHJpdmF0ZRgDIAEoDCJjCghJbXBvcnRlZBIuCglyZXNvdXJjZXMYASADKAsyGy50ZnBsdWdpbjYuSW1wb3J0ZWRSZXNvdXJjZRInCgtkaWFnbm9zdGljcxgCIAMoCzISLnRmcGx1Z2luNi5GaW5kaW5nIoYBCgRNb3ZlEhcKD3NvdXJjZV9wcm92aWRlchgBIAEoCRITCgtzb3VyY2VfdHlwZRgCIAEoCRIWCg5zb3VyY2VfdmVyc2lvbhgDIAEoAxIlCgVzdGF0ZRgEIAEoCzIWLnRmcGx1Z2luNi5TdG9yZWRTdGF0ZRIRCgl0eXBlX25hbWUYBSABKAkiOgoEQ2FsbBIMCgRuYW1lGAEgASgJEiQKCWFyZ3VtZW50cxgCIAMoCzIRLnRmcGx1Z2luNi5QYWNrZWQiPQoJQ2FsbEVycm9yEgwKBHRleHQYASABKAkSFQoIYXJndW1lbnQYAiABKANIAIgBAUILCglfYXJndW1lbnQiUAoGQ2FsbGVkEiEKBnJlc3VsdBgBIAEoCzIRLnRmcGx1Z2luNi5QYWNrZWQSIwoFZXJyb3IYAiABKAsyFC50ZnBsdWdpbjYuQ2FsbEVycm9yMqYHCghQcm92aWRlchI5ChFHZXRQcm92aWRlclNjaGVtYRIQLnRmcGx1Z2luNi5FbXB0eRoSLnRmcGx1Z2luNi5TY2hlbWFzEjYKDEdldEZ1bmN0aW9ucxIQLnRmcGx1Z2luNi5FbXB0eRoULnRmcGx1Z2luNi5GdW5jdGlvbnMSSAoWVmFsaWRhdGVQcm92aWRlckNvbmZpZxIZLnRmcGx1Z2luNi5Qcm92aWRlckNvbmZpZxoTLnRmcGx1Z2luNi5GaW5kaW5ncxJIChZWYWxpZGF0ZVJlc291cmNlQ29uZmlnEhkudGZwbHVnaW42LlJlc291cmNlQ29uZmlnGhMudGZwbHVnaW42LkZpbmRpbmdzEkgKGlZhbGlkYXRlRGF0YVJlc291cmNlQ29uZmlnEhUudGZwbHVnaW42LkRhdGFDb25maWcaEy50ZnBsdWdpbjYuRmluZGluZ3MSPgoRQ29uZmlndXJlUHJvdmlkZXISFC50ZnBsdWdpbjYuQ29uZmlndXJlGhMudGZwbHVnaW42LkZpbmRpbmdzEj4KFFVwZ3JhZGVSZXNvdXJjZVN0YXRlEhIudGZwbHVnaW42LlVwZ3JhZGUaEi50ZnBsdWdpbjYuT3V0Y29tZRIzCgxSZWFkUmVzb3VyY2USDy50ZnBsdWdpbjYuUmVhZBoSLnRmcGx1Z2luNi5PdXRjb21lEjkKElBsYW5SZXNvdXJjZUNoYW5nZRIPLnRmcGx1Z2luNi5QbGFuGhIudGZwbHVnaW42LlBsYW5uZWQSOwoTQXBwbHlSZXNvdXJjZUNoYW5nZRIQLnRmcGx1Z2luNi5BcHBseRoSLnRmcGx1Z2luNi5BcHBsaWVkEj0KE0ltcG9ydFJlc291cmNlU3RhdGUSES50ZnBsdWdpbjYuSW1wb3J0GhMudGZwbHVnaW42LkltcG9ydGVkEjgKEU1vdmVSZXNvdXJjZVN0YXRlEg8udGZwbHVnaW42Lk1vdmUaEi50ZnBsdWdpbjYuT3V0Y29tZRI7Cg5SZWFkRGF0YVNvdXJjZRIVLnRmcGx1Z2luNi5EYXRhQ29uZmlnGhIudGZwbHVnaW42Lk91dGNvbWUSMgoMQ2FsbEZ1bmN0aW9uEg8udGZwbHVnaW42LkNhbGwaES50ZnBsdWdpbjYuQ2FsbGVkEjIKDFN0b3BQcm92aWRlchIQLnRmcGx1Z2luNi5FbXB0eRoQLnRmcGx1Z2luNi5FbXB0eWIGcHJvdG8z");
+  fileDesc("Cg5wcm92aWRlci5wcm90bxIJdGZwbHVnaW42IgcKBUVtcHR5IicKBlBhY2tlZBIPCgdtc2dwYWNrGAEgASgMEgwKBGpzb24YAiABKAwiGwoLU3RvcmVkU3RhdGUSDAoEanNvbhgBIAEoDCJHCgRTdGVwEhMKCWF0dHJpYnV0ZRgBIAEoCUgAEg0KA2tleRgCIAEoCUgAEg8KBWluZGV4GAMgASgDSABCCgoIc2VsZWN0b3IiJwoFU3RlcHMSHgoFc3RlcHMYASADKAsyDy50ZnBsdWdpbjYuU3RlcCJhCgdGaW5kaW5nEhAKCHNldmVyaXR5GAEgASgFEg8KB3N1bW1hcnkYAiABKAkSDgoGZGV0YWlsGAMgASgJEiMKCWF0dHJpYnV0ZRgEIAEoCzIQLnRmcGx1Z2luNi5TdGVwcyIzCghGaW5kaW5ncxInCgtkaWFnbm9zdGljcxgBIAMoCzISLnRmcGx1Z2luNi5GaW5kaW5nIjsKEFByb3ZpZGVyRmluZGluZ3MSJwoLZGlhZ25vc3RpY3MYAiADKAsyEi50ZnBsdWdpbjYuRmluZGluZyLZAQoJQXR0cmlidXRlEgwKBG5hbWUYASABKAkSDAoEdHlwZRgCIAEoDBITCgtkZXNjcmlwdGlvbhgDIAEoCRIQCghyZXF1aXJlZBgEIAEoCBIQCghvcHRpb25hbBgFIAEoCBIQCghjb21wdXRlZBgGIAEoCBIRCglzZW5zaXRpdmUYByABKAgSEgoKZGVwcmVjYXRlZBgJIAEoCBIqCgtuZXN0ZWRfdHlwZRgKIAEoCzIVLnRmcGx1Z2luNi5OZXN0ZWRUeXBlEhIKCndyaXRlX29ubHkYCyABKAgiRwoKTmVzdGVkVHlwZRIoCgphdHRyaWJ1dGVzGAEgAygLMhQudGZwbHVnaW42LkF0dHJpYnV0ZRIPCgduZXN0aW5nGAMgASgFInMKC05lc3RlZEJsb2NrEgwKBG5hbWUYASABKAkSHwoFYmxvY2sYAiABKAsyEC50ZnBsdWdpbjYuQmxvY2sSDwoHbmVzdGluZxgDIAEoBRIRCgltaW5faXRlbXMYBCABKAMSEQoJbWF4X2l0ZW1zGAUgASgDIoIBCgVCbG9jaxIoCgphdHRyaWJ1dGVzGAIgAygLMhQudGZwbHVnaW42LkF0dHJpYnV0ZRImCgZibG9ja3MYAyADKAsyFi50ZnBsdWdpbjYuTmVzdGVkQmxvY2sSEwoLZGVzY3JpcHRpb24YBCABKAkSEgoKZGVwcmVjYXRlZBgGIAEoCCI9CglWZXJzaW9uZWQSDwoHdmVyc2lvbhgBIAEoAxIfCgVibG9jaxgCIAEoCzIQLnRmcGx1Z2luNi5CbG9jayJRCglQYXJhbWV0ZXISDAoEbmFtZRgBIAEoCRIMCgR0eXBlGAIgASgMEhMKC2FsbG93c19udWxsGAMgASgIEhMKC2Rlc2NyaXB0aW9uGAUgASgJIhcKB1JldHVybnMSDAoEdHlwZRgBIAEoDCKXAQoJU2lnbmF0dXJlEigKCnBhcmFtZXRlcnMYASADKAsyFC50ZnBsdWdpbjYuUGFyYW1ldGVyEiYKCHZhcmlhZGljGAIgASgLMhQudGZwbHVnaW42LlBhcmFtZXRlchIjCgdyZXR1cm5zGAMgASgLMhIudGZwbHVnaW42LlJldHVybnMSEwoLZGVzY3JpcHRpb24YBSABKAkiiwEKCUZ1bmN0aW9ucxI2CglmdW5jdGlvbnMYASADKAsyIy50ZnBsdWdpbjYuRnVuY3Rpb25zLkZ1bmN0aW9uc0VudHJ5GkYKDkZ1bmN0aW9uc0VudHJ5EgsKA2tleRgBIAEoCRIjCgV2YWx1ZRgCIAEoCzIULnRmcGx1Z2luNi5TaWduYXR1cmU6AjgBIlcKElNlcnZlckNhcGFiaWxpdGllcxIkChxnZXRfcHJvdmlkZXJfc2NoZW1hX29wdGlvbmFsGAIgASgIEhsKE21vdmVfcmVzb3VyY2Vfc3RhdGUYAyABKAgiOwoSQ2xpZW50Q2FwYWJpbGl0aWVzEiUKHXdyaXRlX29ubHlfYXR0cmlidXRlc19hbGxvd2VkGAIgASgIIpAECgdTY2hlbWFzEiYKCHByb3ZpZGVyGAEgASgLMhQudGZwbHVnaW42LlZlcnNpb25lZBI0CglyZXNvdXJjZXMYAiADKAsyIS50ZnBsdWdpbjYuU2NoZW1hcy5SZXNvdXJjZXNFbnRyeRI5CgxkYXRhX3NvdXJjZXMYAyADKAsyIy50ZnBsdWdpbjYuU2NoZW1hcy5EYXRhU291cmNlc0VudHJ5EicKC2RpYWdub3N0aWNzGAQgAygLMhIudGZwbHVnaW42LkZpbmRpbmcSMwoMY2FwYWJpbGl0aWVzGAYgASgLMh0udGZwbHVnaW42LlNlcnZlckNhcGFiaWxpdGllcxI0CglmdW5jdGlvbnMYByADKAsyIS50ZnBsdWdpbjYuU2NoZW1hcy5GdW5jdGlvbnNFbnRyeRpGCg5SZXNvdXJjZXNFbnRyeRILCgNrZXkYASABKAkSIwoFdmFsdWUYAiABKAsyFC50ZnBsdWdpbjYuVmVyc2lvbmVkOgI4ARpIChBEYXRhU291cmNlc0VudHJ5EgsKA2tleRgBIAEoCRIjCgV2YWx1ZRgCIAEoCzIULnRmcGx1Z2luNi5WZXJzaW9uZWQ6AjgBGkYKDkZ1bmN0aW9uc0VudHJ5EgsKA2tleRgBIAEoCRIjCgV2YWx1ZRgCIAEoCzIULnRmcGx1Z2luNi5TaWduYXR1cmU6AjgBIjMKDlByb3ZpZGVyQ29uZmlnEiEKBmNvbmZpZxgBIAEoCzIRLnRmcGx1Z2luNi5QYWNrZWQiewoOUmVzb3VyY2VDb25maWcSEQoJdHlwZV9uYW1lGAEgASgJEiEKBmNvbmZpZxgCIAEoCzIRLnRmcGx1Z2luNi5QYWNrZWQSMwoMY2FwYWJpbGl0aWVzGAMgASgLMh0udGZwbHVnaW42LkNsaWVudENhcGFiaWxpdGllcyJCCgpEYXRhQ29uZmlnEhEKCXR5cGVfbmFtZRgBIAEoCRIhCgZjb25maWcYAiABKAsyES50ZnBsdWdpbjYuUGFja2VkIi4KCUNvbmZpZ3VyZRIhCgZjb25maWcYAiABKAsyES50ZnBsdWdpbjYuUGFja2VkIlQKB1VwZ3JhZGUSEQoJdHlwZV9uYW1lGAEgASgJEg8KB3ZlcnNpb24YAiABKAMSJQoFc3RhdGUYAyABKAsyFi50ZnBsdWdpbjYuU3RvcmVkU3RhdGUiTAoEUmVhZBIRCgl0eXBlX25hbWUYASABKAkSIAoFc3RhdGUYAiABKAsyES50ZnBsdWdpbjYuUGFja2VkEg8KB3ByaXZhdGUYAyABKAwiZQoHT3V0Y29tZRIgCgVzdGF0ZRgBIAEoCzIRLnRmcGx1Z2luNi5QYWNrZWQSJwoLZGlhZ25vc3RpY3MYAiADKAsyEi50ZnBsdWdpbjYuRmluZGluZxIPCgdwcml2YXRlGAMgASgMIm8KBFBsYW4SEQoJdHlwZV9uYW1lGAEgASgJEiAKBXByaW9yGAIgASgLMhEudGZwbHVnaW42LlBhY2tlZBIhCgZjb25maWcYBCABKAsyES50ZnBsdWdpbjYuUGFja2VkEg8KB3ByaXZhdGUYBSABKAwikQEKB1BsYW5uZWQSIAoFc3RhdGUYASABKAsyES50ZnBsdWdpbjYuUGFja2VkEioKEHJlcXVpcmVzX3JlcGxhY2UYAiADKAsyEC50ZnBsdWdpbjYuU3RlcHMSDwoHcHJpdmF0ZRgDIAEoDBInCgtkaWFnbm9zdGljcxgEIAMoCzISLnRmcGx1Z2luNi5GaW5kaW5nIpQBCgVBcHBseRIRCgl0eXBlX25hbWUYASABKAkSIAoFcHJpb3IYAiABKAsyES50ZnBsdWdpbjYuUGFja2VkEiIKB3BsYW5uZWQYAyABKAsyES50ZnBsdWdpbjYuUGFja2VkEiEKBmNvbmZpZxgEIAEoCzIRLnRmcGx1Z2luNi5QYWNrZWQSDwoHcHJpdmF0ZRgFIAEoDCJlCgdBcHBsaWVkEiAKBXN0YXRlGAEgASgLMhEudGZwbHVnaW42LlBhY2tlZBIPCgdwcml2YXRlGAIgASgMEicKC2RpYWdub3N0aWNzGAMgAygLMhIudGZwbHVnaW42LkZpbmRpbmciJwoGSW1wb3J0EhEKCXR5cGVfbmFtZRgBIAEoCRIKCgJpZBgCIAEoCSJYChBJbXBvcnRlZFJlc291cmNlEhEKCXR5cGVfbmFtZRgBIAEoCRIgCgVzdGF0ZRgCIAEoCzIRLnRmcGx1Z2luNi5QYWNrZWQSDwoHcHJpdmF0ZRgDIAEoDCJjCghJbXBvcnRlZBIuCglyZXNvdXJjZXMYASADKAsyGy50ZnBsdWdpbjYuSW1wb3J0ZWRSZXNvdXJjZRInCgtkaWFnbm9zdGljcxgCIAMoCzISLnRmcGx1Z2luNi5GaW5kaW5nIoYBCgRNb3ZlEhcKD3NvdXJjZV9wcm92aWRlchgBIAEoCRITCgtzb3VyY2VfdHlwZRgCIAEoCRIWCg5zb3VyY2VfdmVyc2lvbhgDIAEoAxIlCgVzdGF0ZRgEIAEoCzIWLnRmcGx1Z2luNi5TdG9yZWRTdGF0ZRIRCgl0eXBlX25hbWUYBSABKAkiOgoEQ2FsbBIMCgRuYW1lGAEgASgJEiQKCWFyZ3VtZW50cxgCIAMoCzIRLnRmcGx1Z2luNi5QYWNrZWQiPQoJQ2FsbEVycm9yEgwKBHRleHQYASABKAkSFQoIYXJndW1lbnQYAiABKANIAIgBAUILCglfYXJndW1lbnQiUAoGQ2FsbGVkEiEKBnJlc3VsdBgBIAEoCzIRLnRmcGx1Z2luNi5QYWNrZWQSIwoFZXJyb3IYAiABKAsyFC50ZnBsdWdpbjYuQ2FsbEVycm9yMq4HCghQcm92aWRlchI5ChFHZXRQcm92aWRlclNjaGVtYRIQLnRmcGx1Z2luNi5FbXB0eRoSLnRmcGx1Z2luNi5TY2hlbWFzEjYKDEdldEZ1bmN0aW9ucxIQLnRmcGx1Z2luNi5FbXB0eRoULnRmcGx1Z2luNi5GdW5jdGlvbnMSUAoWVmFsaWRhdGVQcm92aWRlckNvbmZpZxIZLnRmcGx1Z2luNi5Qcm92aWRlckNvbmZpZxobLnRmcGx1Z2luNi5Qcm92aWRlckZpbmRpbmdzEkgKFlZhbGlkYXRlUmVzb3VyY2VDb25maWcSGS50ZnBsdWdpbjYuUmVzb3VyY2VDb25maWcaEy50ZnBsdWdpbjYuRmluZGluZ3MSSAoaVmFsaWRhdGVEYXRhUmVzb3VyY2VDb25maWcSFS50ZnBsdWdpbjYuRGF0YUNvbmZpZxoTLnRmcGx1Z2luNi5GaW5kaW5ncxI+ChFDb25maWd1cmVQcm92aWRlchIULnRmcGx1Z2luNi5Db25maWd1cmUaEy50ZnBsdWdpbjYuRmluZGluZ3MSPgoUVXBncmFkZVJlc291cmNlU3RhdGUSEi50ZnBsdWdpbjYuVXBncmFkZRoSLnRmcGx1Z2luNi5PdXRjb21lEjMKDFJlYWRSZXNvdXJjZRIPLnRmcGx1Z2luNi5SZWFkGhIudGZwbHVnaW42Lk91dGNvbWUSOQoSUGxhblJlc291cmNlQ2hhbmdlEg8udGZwbHVnaW42LlBsYW4aEi50ZnBsdWdpbjYuUGxhbm5lZBI7ChNBcHBseVJlc291cmNlQ2hhbmdlEhAudGZwbHVnaW42LkFwcGx5GhIudGZwbHVnaW42LkFwcGxpZWQSPQoTSW1wb3J0UmVzb3VyY2VTdGF0ZRIRLnRmcGx1Z2luNi5JbXBvcnQaEy50ZnBsdWdpbjYuSW1wb3J0ZWQSOAoRTW92ZVJlc291cmNlU3RhdGUSDy50ZnBsdWdpbjYuTW92ZRoSLnRmcGx1Z2luNi5PdXRjb21lEjsKDlJlYWREYXRhU291cmNlEhUudGZwbHVnaW42LkRhdGFDb25maWcaEi50ZnBsdWdpbjYuT3V0Y29tZRIyCgxDYWxsRnVuY3Rpb24SDy50ZnBsdWdpbjYuQ2FsbBoRLnRmcGx1Z2luNi5DYWxsZWQSMgoMU3RvcFByb3ZpZGVyEhAudGZwbHVnaW42LkVtcHR5GhAudGZwbHVnaW42LkVtcHR5YgZwcm90bzM");
 
 /**
  * @generated from message tfplugin6.Empty
@@ -36,6 +36,13 @@ export type Packed = Message<"tfplugin6.Packed"> & {
    * @generated from field: bytes msgpack = 1;
    */
   msgpack: Uint8Array;
+
+  /**
+   * Only in a request, and only in place of the other.
+   *
+   * @generated from field: bytes json = 2;
+   */
+  json: Uint8Array;
 };
 
 /**
@@ -166,6 +173,23 @@ export const FindingsSchema: GenMessage<Findings> = /*@__PURE__*/
   messageDesc(file_provider, 6);
 
 /**
+ * @generated from message tfplugin6.ProviderFindings
+ */
+export type ProviderFindings = Message<"tfplugin6.ProviderFindings"> & {
+  /**
+   * @generated from field: repeated tfplugin6.Finding diagnostics = 2;
+   */
+  diagnostics: Finding[];
+};
+
+/**
+ * Describes the message tfplugin6.ProviderFindings.
+ * Use `create(ProviderFindingsSchema)` to create a new message.
+ */
+export const ProviderFindingsSchema: GenMessage<ProviderFindings> = /*@__PURE__*/
+  messageDesc(file_provider, 7);
+
+/**
  * @generated from message tfplugin6.Attribute
  */
 export type Attribute = Message<"tfplugin6.Attribute"> & {
@@ -225,7 +249,7 @@ export type Attribute = Message<"tfplugin6.Attribute"> & {
  * Use `create(AttributeSchema)` to create a new message.
  */
 export const AttributeSchema: GenMessage<Attribute> = /*@__PURE__*/
-  messageDesc(file_provider, 7);
+  messageDesc(file_provider, 8);
 
 /**
  * @generated from message tfplugin6.NestedType
@@ -249,7 +273,7 @@ export type NestedType = Message<"tfplugin6.NestedType"> & {
  * Use `create(NestedTypeSchema)` to create a new message.
  */
 export const NestedTypeSchema: GenMessage<NestedType> = /*@__PURE__*/
-  messageDesc(file_provider, 8);
+  messageDesc(file_provider, 9);
 
 /**
  * @generated from message tfplugin6.NestedBlock
@@ -286,7 +310,7 @@ export type NestedBlock = Message<"tfplugin6.NestedBlock"> & {
  * Use `create(NestedBlockSchema)` to create a new message.
  */
 export const NestedBlockSchema: GenMessage<NestedBlock> = /*@__PURE__*/
-  messageDesc(file_provider, 9);
+  messageDesc(file_provider, 10);
 
 /**
  * @generated from message tfplugin6.Block
@@ -318,7 +342,7 @@ export type Block = Message<"tfplugin6.Block"> & {
  * Use `create(BlockSchema)` to create a new message.
  */
 export const BlockSchema: GenMessage<Block> = /*@__PURE__*/
-  messageDesc(file_provider, 10);
+  messageDesc(file_provider, 11);
 
 /**
  * @generated from message tfplugin6.Versioned
@@ -340,7 +364,7 @@ export type Versioned = Message<"tfplugin6.Versioned"> & {
  * Use `create(VersionedSchema)` to create a new message.
  */
 export const VersionedSchema: GenMessage<Versioned> = /*@__PURE__*/
-  messageDesc(file_provider, 11);
+  messageDesc(file_provider, 12);
 
 /**
  * @generated from message tfplugin6.Parameter
@@ -372,7 +396,7 @@ export type Parameter = Message<"tfplugin6.Parameter"> & {
  * Use `create(ParameterSchema)` to create a new message.
  */
 export const ParameterSchema: GenMessage<Parameter> = /*@__PURE__*/
-  messageDesc(file_provider, 12);
+  messageDesc(file_provider, 13);
 
 /**
  * @generated from message tfplugin6.Returns
@@ -389,7 +413,7 @@ export type Returns = Message<"tfplugin6.Returns"> & {
  * Use `create(ReturnsSchema)` to create a new message.
  */
 export const ReturnsSchema: GenMessage<Returns> = /*@__PURE__*/
-  messageDesc(file_provider, 13);
+  messageDesc(file_provider, 14);
 
 /**
  * @generated from message tfplugin6.Signature
@@ -421,7 +445,7 @@ export type Signature = Message<"tfplugin6.Signature"> & {
  * Use `create(SignatureSchema)` to create a new message.
  */
 export const SignatureSchema: GenMessage<Signature> = /*@__PURE__*/
-  messageDesc(file_provider, 14);
+  messageDesc(file_provider, 15);
 
 /**
  * @generated from message tfplugin6.Functions
@@ -438,7 +462,7 @@ export type Functions = Message<"tfplugin6.Functions"> & {
  * Use `create(FunctionsSchema)` to create a new message.
  */
 export const FunctionsSchema: GenMessage<Functions> = /*@__PURE__*/
-  messageDesc(file_provider, 15);
+  messageDesc(file_provider, 16);
 
 /**
  * @generated from message tfplugin6.ServerCapabilities
@@ -460,7 +484,7 @@ export type ServerCapabilities = Message<"tfplugin6.ServerCapabilities"> & {
  * Use `create(ServerCapabilitiesSchema)` to create a new message.
  */
 export const ServerCapabilitiesSchema: GenMessage<ServerCapabilities> = /*@__PURE__*/
-  messageDesc(file_provider, 16);
+  messageDesc(file_provider, 17);
 
 /**
  * @generated from message tfplugin6.ClientCapabilities
@@ -477,7 +501,7 @@ export type ClientCapabilities = Message<"tfplugin6.ClientCapabilities"> & {
  * Use `create(ClientCapabilitiesSchema)` to create a new message.
  */
 export const ClientCapabilitiesSchema: GenMessage<ClientCapabilities> = /*@__PURE__*/
-  messageDesc(file_provider, 17);
+  messageDesc(file_provider, 18);
 
 /**
  * @generated from message tfplugin6.Schemas
@@ -519,7 +543,7 @@ export type Schemas = Message<"tfplugin6.Schemas"> & {
  * Use `create(SchemasSchema)` to create a new message.
  */
 export const SchemasSchema: GenMessage<Schemas> = /*@__PURE__*/
-  messageDesc(file_provider, 18);
+  messageDesc(file_provider, 19);
 
 /**
  * @generated from message tfplugin6.ProviderConfig
@@ -536,7 +560,7 @@ export type ProviderConfig = Message<"tfplugin6.ProviderConfig"> & {
  * Use `create(ProviderConfigSchema)` to create a new message.
  */
 export const ProviderConfigSchema: GenMessage<ProviderConfig> = /*@__PURE__*/
-  messageDesc(file_provider, 19);
+  messageDesc(file_provider, 20);
 
 /**
  * @generated from message tfplugin6.ResourceConfig
@@ -563,7 +587,7 @@ export type ResourceConfig = Message<"tfplugin6.ResourceConfig"> & {
  * Use `create(ResourceConfigSchema)` to create a new message.
  */
 export const ResourceConfigSchema: GenMessage<ResourceConfig> = /*@__PURE__*/
-  messageDesc(file_provider, 20);
+  messageDesc(file_provider, 21);
 
 /**
  * @generated from message tfplugin6.DataConfig
@@ -585,7 +609,7 @@ export type DataConfig = Message<"tfplugin6.DataConfig"> & {
  * Use `create(DataConfigSchema)` to create a new message.
  */
 export const DataConfigSchema: GenMessage<DataConfig> = /*@__PURE__*/
-  messageDesc(file_provider, 21);
+  messageDesc(file_provider, 22);
 
 /**
  * @generated from message tfplugin6.Configure
@@ -602,7 +626,7 @@ export type Configure = Message<"tfplugin6.Configure"> & {
  * Use `create(ConfigureSchema)` to create a new message.
  */
 export const ConfigureSchema: GenMessage<Configure> = /*@__PURE__*/
-  messageDesc(file_provider, 22);
+  messageDesc(file_provider, 23);
 
 /**
  * @generated from message tfplugin6.Upgrade
@@ -629,7 +653,7 @@ export type Upgrade = Message<"tfplugin6.Upgrade"> & {
  * Use `create(UpgradeSchema)` to create a new message.
  */
 export const UpgradeSchema: GenMessage<Upgrade> = /*@__PURE__*/
-  messageDesc(file_provider, 23);
+  messageDesc(file_provider, 24);
 
 /**
  * @generated from message tfplugin6.Read
@@ -656,7 +680,7 @@ export type Read = Message<"tfplugin6.Read"> & {
  * Use `create(ReadSchema)` to create a new message.
  */
 export const ReadSchema: GenMessage<Read> = /*@__PURE__*/
-  messageDesc(file_provider, 24);
+  messageDesc(file_provider, 25);
 
 /**
  * @generated from message tfplugin6.Outcome
@@ -685,7 +709,7 @@ export type Outcome = Message<"tfplugin6.Outcome"> & {
  * Use `create(OutcomeSchema)` to create a new message.
  */
 export const OutcomeSchema: GenMessage<Outcome> = /*@__PURE__*/
-  messageDesc(file_provider, 25);
+  messageDesc(file_provider, 26);
 
 /**
  * @generated from message tfplugin6.Plan
@@ -717,7 +741,7 @@ export type Plan = Message<"tfplugin6.Plan"> & {
  * Use `create(PlanSchema)` to create a new message.
  */
 export const PlanSchema: GenMessage<Plan> = /*@__PURE__*/
-  messageDesc(file_provider, 26);
+  messageDesc(file_provider, 27);
 
 /**
  * @generated from message tfplugin6.Planned
@@ -749,7 +773,7 @@ export type Planned = Message<"tfplugin6.Planned"> & {
  * Use `create(PlannedSchema)` to create a new message.
  */
 export const PlannedSchema: GenMessage<Planned> = /*@__PURE__*/
-  messageDesc(file_provider, 27);
+  messageDesc(file_provider, 28);
 
 /**
  * @generated from message tfplugin6.Apply
@@ -786,7 +810,7 @@ export type Apply = Message<"tfplugin6.Apply"> & {
  * Use `create(ApplySchema)` to create a new message.
  */
 export const ApplySchema: GenMessage<Apply> = /*@__PURE__*/
-  messageDesc(file_provider, 28);
+  messageDesc(file_provider, 29);
 
 /**
  * @generated from message tfplugin6.Applied
@@ -813,7 +837,7 @@ export type Applied = Message<"tfplugin6.Applied"> & {
  * Use `create(AppliedSchema)` to create a new message.
  */
 export const AppliedSchema: GenMessage<Applied> = /*@__PURE__*/
-  messageDesc(file_provider, 29);
+  messageDesc(file_provider, 30);
 
 /**
  * @generated from message tfplugin6.Import
@@ -835,7 +859,7 @@ export type Import = Message<"tfplugin6.Import"> & {
  * Use `create(ImportSchema)` to create a new message.
  */
 export const ImportSchema: GenMessage<Import> = /*@__PURE__*/
-  messageDesc(file_provider, 30);
+  messageDesc(file_provider, 31);
 
 /**
  * @generated from message tfplugin6.ImportedResource
@@ -862,7 +886,7 @@ export type ImportedResource = Message<"tfplugin6.ImportedResource"> & {
  * Use `create(ImportedResourceSchema)` to create a new message.
  */
 export const ImportedResourceSchema: GenMessage<ImportedResource> = /*@__PURE__*/
-  messageDesc(file_provider, 31);
+  messageDesc(file_provider, 32);
 
 /**
  * @generated from message tfplugin6.Imported
@@ -884,7 +908,7 @@ export type Imported = Message<"tfplugin6.Imported"> & {
  * Use `create(ImportedSchema)` to create a new message.
  */
 export const ImportedSchema: GenMessage<Imported> = /*@__PURE__*/
-  messageDesc(file_provider, 32);
+  messageDesc(file_provider, 33);
 
 /**
  * @generated from message tfplugin6.Move
@@ -921,7 +945,7 @@ export type Move = Message<"tfplugin6.Move"> & {
  * Use `create(MoveSchema)` to create a new message.
  */
 export const MoveSchema: GenMessage<Move> = /*@__PURE__*/
-  messageDesc(file_provider, 33);
+  messageDesc(file_provider, 34);
 
 /**
  * @generated from message tfplugin6.Call
@@ -943,7 +967,7 @@ export type Call = Message<"tfplugin6.Call"> & {
  * Use `create(CallSchema)` to create a new message.
  */
 export const CallSchema: GenMessage<Call> = /*@__PURE__*/
-  messageDesc(file_provider, 34);
+  messageDesc(file_provider, 35);
 
 /**
  * @generated from message tfplugin6.CallError
@@ -965,7 +989,7 @@ export type CallError = Message<"tfplugin6.CallError"> & {
  * Use `create(CallErrorSchema)` to create a new message.
  */
 export const CallErrorSchema: GenMessage<CallError> = /*@__PURE__*/
-  messageDesc(file_provider, 35);
+  messageDesc(file_provider, 36);
 
 /**
  * @generated from message tfplugin6.Called
@@ -987,7 +1011,7 @@ export type Called = Message<"tfplugin6.Called"> & {
  * Use `create(CalledSchema)` to create a new message.
  */
 export const CalledSchema: GenMessage<Called> = /*@__PURE__*/
-  messageDesc(file_provider, 36);
+  messageDesc(file_provider, 37);
 
 /**
  * @generated from service tfplugin6.Provider
@@ -1015,7 +1039,7 @@ export const Provider: GenService<{
   validateProviderConfig: {
     methodKind: "unary";
     input: typeof ProviderConfigSchema;
-    output: typeof FindingsSchema;
+    output: typeof ProviderFindingsSchema;
   },
   /**
    * @generated from rpc tfplugin6.Provider.ValidateResourceConfig

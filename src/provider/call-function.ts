@@ -1,6 +1,6 @@
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import type { CalledSchema, Packed } from "../generated/provider_pb.ts";
-import { decodeMsgpack, encodeMsgpack } from "../value/index.ts";
+import { encodeMsgpack, NULL } from "../value/index.ts";
 import type { FunctionDefinition } from "./definitions.ts";
 import type { Field } from "./fields.ts";
 import { typeOfField } from "./layout.ts";
@@ -8,6 +8,7 @@ import type { Operation } from "./operation.ts";
 import { fromAuthor, toAuthor } from "./plain.ts";
 import { isProviderError, ProviderError } from "./provider-error.ts";
 import { conceal, leavesOf } from "./secrets.ts";
+import { unpackValue } from "./unpack.ts";
 
 export async function callFunction(
   definition: FunctionDefinition | undefined,
@@ -21,9 +22,9 @@ export async function callFunction(
   let argument = -1;
   const msgpack = await operation.attempt(async () => {
     try {
-      const values = packed.map(({ msgpack: bytes }, at) => {
+      const values = packed.map((each, at) => {
         const field = (parameters[names[at] ?? ""] ?? variadic) as Field;
-        const value = decodeMsgpack(bytes, typeOfField(field));
+        const value = unpackValue(each, typeOfField(field)) ?? NULL;
         leaves.push(...leavesOf(value));
         const plain = toAuthor(field, value, [names[at] ?? at]) ?? field.flags.default ?? null;
         const problem = plain === null ? undefined : field.flags.validate?.(plain);
@@ -37,7 +38,7 @@ export async function callFunction(
       );
     } catch (thrown) {
       const step = isProviderError(thrown) ? thrown.path?.[0] : undefined;
-      argument = typeof step === "number" ? Math.min(step, names.length) : names.indexOf(step ?? "");
+      argument = typeof step === "number" ? Math.min(step, packed.length - 1) : names.indexOf(step ?? "");
       // Any argument may be sensitive, and only the engine knows.
       if (thrown instanceof Error && !isProviderError(thrown)) thrown.message = conceal(thrown.message, leaves);
       throw thrown;

@@ -1,7 +1,7 @@
 // The protocol's calls: each decodes its request, runs one operation and encodes the outcome.
 import type { ServiceImpl } from "@connectrpc/connect";
 import type { Packed, Provider as Protocol } from "../generated/provider_pb.ts";
-import { decodeMsgpack, encodeMsgpack, isWhollyKnown } from "../value/index.ts";
+import { encodeMsgpack, isWhollyKnown } from "../value/index.ts";
 import { callFunction } from "./call-function.ts";
 import type { DataSourceDefinition, FunctionDefinition, ProviderDefinition } from "./definitions.ts";
 import { describeBlock, describeFunction } from "./describe.ts";
@@ -21,6 +21,7 @@ import {
 } from "./resource.ts";
 import { leavesWhere } from "./secrets.ts";
 import { moveState, upgradeState } from "./stored-state.ts";
+import { unpackValue } from "./unpack.ts";
 import { validateConfig } from "./validate.ts";
 
 interface Part<Definition> {
@@ -64,9 +65,7 @@ export function createService(
     const response = await operation.attempt(() => {
       if (!part) throw new ProviderError("Unknown type", "This provider has no such resource or data source.");
       return work(part, operation, (packed) => {
-        const attributes = packed?.msgpack.length
-          ? attributesOf(decodeMsgpack(packed.msgpack, part.layout.type))
-          : undefined;
+        const attributes = attributesOf(unpackValue(packed, part.layout.type));
         operation.see(attributes);
         return attributes;
       });

@@ -48,7 +48,7 @@ export function upgradeState(resource: Resource, bytes: Uint8Array, version: num
     };
     return new Map(Object.entries(layout.fields).map(([name, field]) => [name, decode(name, field)]));
   }
-  const old = decodeState(stored);
+  const old = decodeState(stored, undefined, true);
   let values = toStored(old);
   for (let from = version; from < latest; from++) {
     const upgrade = upgrades[from];
@@ -69,7 +69,7 @@ export function moveState(
   type: string,
   version: number,
 ): Attributes {
-  const old = decodeState(parseState(bytes));
+  const old = decodeState(parseState(bytes), undefined, true);
   // Terraform sends the whole address of the provider, and OpenTofu only its last part.
   const values = resource.definition.move?.({
     provider: address.replace(/^.*\//, ""),

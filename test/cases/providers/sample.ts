@@ -14,6 +14,9 @@ const SPEC = {
 
 const provider = new Provider({
   schema: { root: t.string({ required: true }), key: t.string({ sensitive: true }) },
+  validate({ root }) {
+    if (root === "") throw new ProviderError("It names no directory", "", ["root"]);
+  },
   configure: ({ root, key }) => ({ key, path: (name: string) => join(root, name) }),
 });
 
@@ -88,6 +91,7 @@ provider.function("repeat", {
   returns: t.dynamic(),
   call({ text, times }, ...rest) {
     if (times < 0) throw new ProviderError("It is negative", "", ["times"]);
+    if (rest.includes("")) throw new ProviderError("It is blank", "", [2 + rest.indexOf("")]);
     return { text: text.repeat(times), rest };
   },
 });
