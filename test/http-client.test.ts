@@ -6,6 +6,7 @@ import { test } from "node:test";
 import { parseDocument, printDocument } from "../src/json/index.ts";
 import { applyPatch } from "../src/providers/restapi/json-patch.ts";
 import { configure, SETTINGS } from "../src/providers/restapi/settings.ts";
+import { failureOf } from "../src/providers/shared/transport.ts";
 import { selfSigned } from "./support/cluster.ts";
 import { directory } from "./support/files.ts";
 import { listen } from "./support/providers.ts";
@@ -83,6 +84,85 @@ test("an OAuth token is fetched once, and again when it is refused", async (t) =
   assert.equal(
     issuer.seen[1].body,
     "grant_type=client_credentials&scope=x+y&audience=z&client_id=a+b&client_secret=c%3Ad",
+  );
+});
+
+test("a token is not asked for again when that cannot help, nor used if it is no bearer's", async (t) => {
+  let reply = [];
+  const issuer = await recorder(t, () => reply);
+  const api = await recorder(t);
+  const oauth = { oauth_client_id: "a", oauth_client_secret: "b", oauth_token_endpoint: issuer.uri };
+  const get = async () => (await client({ uri: api.uri, oauth_client_credentials: oauth }))("GET", "/");
+  for (const [status, body, message] of [
+    [429, "", /429/],
+    [400, '{"error": "invalid_scope"}', /invalid_scope/],
+    [200, '{"access_token": "t", "token_type": "DPoP"}', /only bearer tokens/],
+  ]) {
+    reply = [status, {}, body];
+    await assert.rejects(get(), message);
+    assert.deepEqual([issuer.seen.splice(0).length, api.seen.length], [1, 0]);
+  }
+  reply = [200, {}, '{"access_token": "t", "token_type": "bearer"}'];
+  await get();
+  assert.equal(api.seen[0].headers.authorization, "Bearer t");
+});
+
+test("Basic authentication takes an empty part, and refuses what it cannot carry", async (t) => {
+  const { uri, seen } = await recorder(t);
+  const sent = async (settings) => {
+    await (await client({ uri, ...settings }))("GET", "/");
+    return Buffer.from(seen.at(-1).headers.authorization.slice(6), "base64").toString();
+  };
+  assert.equal(await sent({ username: "é", password: "a:b" }), "é:a:b");
+  assert.equal(await sent({ username: "FAKE-1", password: "" }), "FAKE-1:");
+  assert.equal(await sent({ password: "FAKE-1" }), ":FAKE-1");
+  assert.equal(await sent({ uri: uri.replace("//", "//:%40100%@") }), ":@100%");
+  await assert.rejects(sent({ username: "a:b", password: "c" }), /no colon/);
+  await assert.rejects(sent({ username: "a", password: "c\n" }), /no line break/);
+});
+
+test("Retry-After is read in each form and any time zone, and delays a redirect too", async (t) => {
+  const zone = process.env.TZ ?? "";
+  process.env.TZ = "Asia/Tokyo";
+  t.after(() => Object.assign(process.env, { TZ: zone }));
+  let reply = [];
+  const { uri, seen } = await recorder(t, ({ url }) => (url === "/" ? reply : []));
+  const request = await client({ uri, retries: { max_retries: 1, min_wait: 0.001 } });
+  for (const [hours, tries] of [
+    [1, 1],
+    [-1, 2],
+  ]) {
+    const date = new Date(Date.now() + hours * 3_600_000);
+    const [name, day, month, year, time] = date.toUTCString().split(/,? /);
+    const weekday = date.toLocaleDateString("en", { weekday: "long", timeZone: "UTC" });
+    for (const form of [
+      date.toUTCString(),
+      `${weekday}, ${day}-${month}-${year.slice(2)} ${time} GMT`,
+      `${name} ${month} ${day.replace(/^0/, " ")} ${time} ${year}`,
+    ]) {
+      reply = [503, { "retry-after": form }];
+      await request("GET", "/");
+      assert.equal(seen.splice(0).length, tries, form);
+    }
+  }
+  reply = [303, { location: "/done", "retry-after": "1" }];
+  const start = performance.now();
+  assert.equal((await request("POST", "/", "{}")).status, 200);
+  assert.ok(performance.now() - start >= 990);
+  reply = [303, { location: "/done", "retry-after": "9999" }];
+  await assert.rejects(request("POST", "/", "{}"), { message: /asks for a pause/, isUncertain: true });
+});
+
+test("an answer is asked for without compression", async (t) => {
+  const { uri, seen } = await recorder(t);
+  await (await client({ uri }))("GET", "/");
+  assert.equal(seen[0].headers["accept-encoding"], "identity");
+});
+
+test("a request to a host that became unreachable after the connection was made may have arrived", () => {
+  assert.deepEqual(
+    ["connect", "read", "write"].map((syscall) => failureOf({ code: "EHOSTUNREACH", syscall }).kind),
+    ["unsent", "uncertain", "uncertain"],
   );
 });
 

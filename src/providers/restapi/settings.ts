@@ -1,4 +1,5 @@
 // The provider's own arguments, and the variables of the environment that stand in for them.
+import { unescape as decodePercent } from "node:querystring";
 import { type BaseContext, type Config, ProviderError, t } from "../../provider/index.ts";
 import { HttpClient, type HttpSettings, isOk, readSetting, statusError } from "../shared/index.ts";
 import { basicAuthorization, fetchToken } from "./oauth.ts";
@@ -146,10 +147,12 @@ export async function configure(settings: Settings, context: BaseContext): Promi
   const headers = Object.fromEntries(
     Object.entries(settings.headers ?? {}).map(([name, value]) => [name.toLowerCase(), value.trim()]),
   );
-  if (uri.username)
-    headers.authorization ??= basicAuthorization(decodeURIComponent(uri.username), decodeURIComponent(uri.password));
+  if (uri.username || uri.password)
+    headers.authorization ??= basicAuthorization(decodePercent(uri.username), decodePercent(uri.password));
   if (token) headers.authorization = `Bearer ${token.trim()}`;
   if (username && password) headers.authorization = basicAuthorization(username, password);
+  // Some servers take a key as one of the two, with the other empty.
+  else if (username || password) headers.authorization ??= basicAuthorization(username ?? "", password ?? "");
   for (const secret of [password, uri.password, headers.authorization?.split(" ").at(-1)])
     if (secret) context.addSecret(secret);
   const shared = connection(settings);

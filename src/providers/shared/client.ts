@@ -179,6 +179,10 @@ export class HttpClient {
       isForeign ||= url.origin !== this.origin;
       if (isForeign && (method !== "GET" || body !== undefined || !/^https?:$/.test(url.protocol)))
         refuse("it leads to another host, to which nothing is written.");
+      const pause = requestedPause(reply) ?? 0;
+      if (pause > LONGEST_PAUSE) refuse(`it asks for a pause of more than ${LONGEST_PAUSE} seconds first.`);
+      // An interrupt ends only the pause, since the outcome of a write must still be learnt.
+      if (pause > 0) await sleep(pause * 1000, undefined, { signal: context.signal }).catch(() => {});
     }
   }
 
@@ -199,6 +203,8 @@ export class HttpClient {
     const cookie = credentials && cookies?.getCookieStringSync(url.href);
     const headers = {
       "user-agent": "terrajson",
+      // Without this header, a server may choose any compression.
+      "accept-encoding": "identity",
       ...(body !== undefined && { "content-type": contentType }),
       ...(credentials && this.settings.headers),
       ...(credentials?.authorization && { authorization: credentials.authorization }),
@@ -239,13 +245,13 @@ export class HttpClient {
   }
 }
 
-/** `Retry-After` in seconds. It is a number or a date. */
+/** `Retry-After` in seconds. It is a number, or a date in one of HTTP's three forms. The one without a zone is in UTC too. */
 function requestedPause({ headers }: Reply): number | undefined {
   const text = String(headers["retry-after"] ?? "").trim();
   const seconds = /^\d+$/.test(text)
     ? Number(text)
-    : /[a-z]/i.test(text)
-      ? (Date.parse(text) - Date.now()) / 1000
+    : /\d\d:\d\d:\d\d/.test(text)
+      ? (Date.parse(text.replace(/:\d\d \d{4}$/, "$& GMT")) - Date.now()) / 1000
       : Number.NaN;
   return Number.isNaN(seconds) ? undefined : Math.max(seconds, 0);
 }

@@ -26,6 +26,14 @@ export interface Failure {
   readonly kind: "unsent" | "permanent" | "uncertain";
 }
 
+export function failureOf({ code, name, syscall }: NodeJS.ErrnoException): Failure {
+  // Only the code is told: a message may quote a header.
+  const text = typeof code === "string" ? code : name;
+  // A host can also become unreachable while its connection is in use.
+  const isUnsent = BEFORE_SENDING.test(text) && syscall !== "read" && syscall !== "write";
+  return { code: text, kind: isUnsent ? "unsent" : PERMANENT.test(text) ? "permanent" : "uncertain" };
+}
+
 export class Transport {
   private readonly dispatchers = new Map<string, Dispatcher>();
   private readonly proxy: string | undefined;
@@ -49,13 +57,7 @@ export class Transport {
       });
       return { status: statusCode, headers, text: await body.text() };
     } catch (thrown) {
-      const { code, name } = thrown as NodeJS.ErrnoException;
-      // Only the code is told: a message may quote a header.
-      const text = typeof code === "string" ? code : name;
-      return {
-        code: text,
-        kind: BEFORE_SENDING.test(text) ? "unsent" : PERMANENT.test(text) ? "permanent" : "uncertain",
-      };
+      return failureOf(thrown as NodeJS.ErrnoException);
     }
   }
 
