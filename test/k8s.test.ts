@@ -1,12 +1,15 @@
 import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
+import { createServer } from "node:http";
+import { createServer as createTlsServer } from "node:https";
 import { join } from "node:path";
 import { after, before, describe, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { startCluster } from "./support/cluster.ts";
+import { configure, SETTINGS } from "../src/providers/k8s/settings.ts";
+import { selfSigned, startCluster } from "./support/cluster.ts";
 import { needsEngine } from "./support/engine.ts";
 import { directory, ROOT } from "./support/files.ts";
-import { changedLines, ENGINES, interruptApply, stateOf, steps } from "./support/providers.ts";
+import { changedLines, ENGINES, interruptApply, listen, stateOf, steps } from "./support/providers.ts";
 
 const DEFINITIONS = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions";
 const UPDATE = { "k8s_custom_resource.web": "update" };
@@ -125,6 +128,37 @@ describe("the k8s provider", { ...needsEngine, concurrency: 2 }, () => {
       assert.deepEqual((await cluster.call("GET", `/apis/${group}/v1/widgets`)).items, []);
     });
 
+    test(`${engine}: numbers in sets and in list keys settle however they are spelt`, async () => {
+      const group = `${engine}.lists.example.com`;
+      const number = { type: "number" };
+      const object = (properties, more = {}) => ({ type: "object", properties, ...more });
+      const spec = object({
+        set: { type: "array", "x-kubernetes-list-type": "set", items: number },
+        keyed: {
+          type: "array",
+          "x-kubernetes-list-type": "map",
+          "x-kubernetes-list-map-keys": ["a"],
+          items: object({ a: number }, { required: ["a"] }),
+        },
+      });
+      await cluster.call("POST", DEFINITIONS, {
+        metadata: { name: `widgets.${group}` },
+        spec: {
+          group,
+          scope: "Namespaced",
+          names: { plural: "widgets", kind: "Widget" },
+          versions: [{ name: "v1", served: true, storage: true, schema: { openAPIV3Schema: object({ spec }) } }],
+        },
+      });
+      const written = JSON.stringify('{"set": [2.0, 1e3], "keyed": [{"a": 1.50}]}');
+      await steps("k8s", engine, [
+        {
+          config: settings() + widget(group, `spec_json = ${written}`),
+          check: ({ printed }) => assert.doesNotMatch(printed, /Warning/),
+        },
+      ]);
+    });
+
     test(`${engine}: conditions, Ctrl-C and finalizers`, async () => {
       const group = `${engine}.wait.example.com`;
       const path = `/apis/${group}/v1/widgets/web`;
@@ -170,10 +204,10 @@ describe("the k8s provider", { ...needsEngine, concurrency: 2 }, () => {
     await define("example.com");
     const home = directory({
       token: "FAKE-admin\n",
-      "plugin.cjs": `const { kind, spec } = JSON.parse(process.env.KUBERNETES_EXEC_INFO);
+      "plugin.cjs": `const { apiVersion, kind, spec } = JSON.parse(process.env.KUBERNETES_EXEC_INFO);
         const read = (name) => require("fs").readFileSync(process.env.KEYS + name, "utf8");
         const status = process.argv[2] === "token" ? { token: spec.cluster.server && "FAKE-admin" } : { clientCertificateData: read("/client.crt"), clientKeyData: read("/client.key") };
-        console.log(JSON.stringify({ kind, status }));`,
+        console.log(JSON.stringify({ apiVersion, kind, status }));`,
     });
     const plugin = (what) =>
       `exec: { apiVersion: client.authentication.k8s.io/v1, command: node, args: ["${home}/plugin.cjs", ${what}], env: [{ name: KEYS, value: "${cluster.root}" }], provideClusterInfo: true }`;
@@ -204,5 +238,86 @@ users: [{ name: b, user: { ${user} } }]\r\n`,
       ],
       { env: { KUBECONFIG: `${home}/missing:${home}/config` } },
     );
+  });
+});
+
+describe("a kubeconfig", () => {
+  const VERSION = "client.authentication.k8s.io/v1";
+  const context = { signal: new AbortController().signal, log() {}, addSecret() {} };
+  const unset = Object.fromEntries(Object.keys(SETTINGS).map((name) => [name, null]));
+  const echo = (request, response) => response.end(request.headers.authorization?.slice(7) ?? "nobody");
+
+  /** Its `tokenOf` gives the token that a server gets. The plugin's token is what the plugin was told. */
+  async function setUp(t) {
+    const home = directory({
+      token: "FAKE-file",
+      "plugin.cjs": `const { apiVersion, spec } = JSON.parse(process.env.KUBERNETES_EXEC_INFO);
+        const status = { token: JSON.stringify({ ...spec, args: process.argv.slice(2) }), clientKeyData: process.env.KEY };
+        console.log(JSON.stringify({ apiVersion: process.env.ANSWER ?? apiVersion, status }));`,
+    });
+    const identity = selfSigned(home, "server", "/CN=server");
+    const host = await listen(t, createTlsServer(identity, echo));
+    const tokenOf = async (user, cluster = "certificate-authority: server.crt", settings = {}) => {
+      const path = join(home, "config");
+      writeFileSync(
+        path,
+        `current-context: a\ncontexts: [{ name: a, context: { cluster: 010, user: b } }]
+clusters: [{ name: 010, cluster: { server: "${host}", ${cluster} } }]\nusers: [{ name: b, user: { ${user} } }]`,
+      );
+      const { http } = await configure({ ...unset, config_path: path, ...settings });
+      return (await http.request({ method: "GET", path: "/" }, context)).text;
+    };
+    const plugin = (more = "", args = "") =>
+      `exec: { apiVersion: ${VERSION}, command: node, args: ["${home}/plugin.cjs", ${args}], ${more} }`;
+    return { home, host, ca: identity.cert, tokenOf, plugin };
+  }
+
+  test("is YAML 1.1, with nulls, merges and empty collections", async (t) => {
+    const { tokenOf, plugin } = await setUp(t);
+    assert.equal(await tokenOf("token: 010", "insecure-skip-tls-verify: True"), "010");
+    assert.equal(await tokenOf("<<: { token: a }, tokenFile: ~, exec: NULL, as-groups: [], as-user-extra: {}"), "a");
+    assert.deepEqual(JSON.parse(await tokenOf(plugin("", '"null"'))).args, ["null"]);
+    await assert.rejects(tokenOf("password: FAKE-1"), /"password" is not supported/);
+  });
+
+  test("gives its credentials in kubectl's order, and only over TLS", async (t) => {
+    const { tokenOf, plugin } = await setUp(t);
+    assert.equal(await tokenOf("token: a, tokenFile: token"), "FAKE-file");
+    assert.equal(await tokenOf("token: a, tokenFile: missing"), "a");
+    await assert.rejects(tokenOf("tokenFile: missing"), /Cannot read the file/);
+    assert.equal(await tokenOf(`client-certificate: server.crt, client-key: server.key, ${plugin()}`), "nobody");
+    const host = await listen(t, createServer(echo));
+    for (const user of ["token: a", "tokenFile: token", plugin()])
+      assert.equal(await tokenOf(user, "", { host }), "nobody");
+    assert.equal(await tokenOf("token: a", "", { host, token: "b" }), "b");
+  });
+
+  test("yields to the provider's host and authority", async (t) => {
+    const { home, host, ca, tokenOf } = await setUp(t);
+    const other = selfSigned(home, "other", "/CN=other").cert;
+    await assert.rejects(
+      tokenOf("", "insecure-skip-tls-verify: true", { cluster_ca_certificate: other }),
+      /SELF_SIGNED/,
+    );
+    await assert.rejects(tokenOf("", "tls-server-name: other", { cluster_ca_certificate: ca }), /ALTNAME/);
+    assert.equal(await tokenOf("", "tls-server-name: other", { host, cluster_ca_certificate: ca }), "nobody");
+  });
+
+  test("tells a plugin of the cluster, and holds it to its protocol", async (t) => {
+    const { host, tokenOf, plugin } = await setUp(t);
+    const extensions = "extensions: [{ name: client.authentication.k8s.io/exec, extension: { a: 1, b: [true, '2'] } }]";
+    const told = await tokenOf(plugin("provideClusterInfo: yes"), `insecure-skip-tls-verify: true, ${extensions}`);
+    assert.deepEqual(JSON.parse(told).cluster, {
+      server: host,
+      "insecure-skip-tls-verify": true,
+      config: { a: 1, b: [true, "2"] },
+    });
+    for (const [user, message] of [
+      [plugin("env: [{ name: ANSWER, value: other/v1 }]"), /did not answer in client/],
+      [plugin("env: [{ name: KEY, value: a }]"), /a key without its certificate/],
+      [plugin("interactiveMode: Always"), /no terminal/],
+      [`exec: { apiVersion: ${VERSION}, command: ./missing, installHint: Get it. }`, /not found\.\s+Get it\./],
+    ])
+      await assert.rejects(tokenOf(user), message);
   });
 });

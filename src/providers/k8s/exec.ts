@@ -11,14 +11,23 @@ export interface Exec {
   readonly args: readonly string[];
   readonly env: Readonly<Record<string, string>>;
   readonly wantsCluster: boolean;
+  /** What the cluster's entry holds for its plugin. */
+  readonly clusterConfig?: unknown;
+  readonly needsTerminal?: boolean;
+  readonly installHint?: string | undefined;
 }
 
 export async function runExec(
-  { apiVersion, command, args, env, wantsCluster }: Exec,
+  { apiVersion, command, args, env, wantsCluster, clusterConfig, needsTerminal, installHint }: Exec,
   cluster: object,
   context: BaseContext,
 ): Promise<Credentials> {
-  const info = { apiVersion, kind: "ExecCredential", spec: { interactive: false, ...(wantsCluster && { cluster }) } };
+  const fail = (problem: string): never => {
+    throw new ProviderError("The credential plugin failed", `${command} ${problem}`);
+  };
+  if (needsTerminal) fail('has the interactiveMode "Always", and a provider has no terminal to give it.');
+  const spec = { interactive: false, ...(wantsCluster && { cluster: { ...cluster, config: clusterConfig } }) };
+  const info = { apiVersion, kind: "ExecCredential", spec };
   const running = promisify(execFile)(command, args, {
     env: { ...process.env, ...env, KUBERNETES_EXEC_INFO: JSON.stringify(info) },
     signal: context.signal,
@@ -27,19 +36,17 @@ export async function runExec(
   running.child.stdin?.end();
   const { stdout } = await running.catch(({ code, signal }: { code?: unknown; signal?: unknown }) => {
     context.signal.throwIfAborted();
+    if (code === "ENOENT") fail(`was not found.${installHint ? `\n\n${installHint}` : ""}`);
     // What it printed may hold a credential.
-    const cause = code === "ENOENT" ? "was not found" : `ended with ${code ?? signal}. Run it yourself to see why`;
-    throw new ProviderError("The credential plugin failed", `${command} ${cause}.`);
+    return fail(`ended with ${code ?? signal}. Run it yourself to see why.`);
   });
   const { document } = parseDocument(stdout);
   const [token, cert, key, expiry] = ["token", "clientCertificateData", "clientKeyData", "expirationTimestamp"].map(
     (name) => stringAt(document, "status", name),
   );
-  if (!token && !(cert && key))
-    throw new ProviderError(
-      "The credential plugin failed",
-      `${command} printed no ExecCredential with a token or a certificate.`,
-    );
+  if (!token && !cert && !key) fail("printed no ExecCredential with a token or a certificate.");
+  if (!cert !== !key) fail("printed a certificate without its key, or a key without its certificate.");
+  if (stringAt(document, "apiVersion") !== apiVersion) fail(`did not answer in ${apiVersion}, which it was asked for.`);
   if (token) context.addSecret(token);
   return { authorization: token && `Bearer ${token}`, cert, key, expires: expiry ? Date.parse(expiry) : undefined };
 }

@@ -43,12 +43,22 @@ function text({ values }: Pick<Entry, "values">, key: string): string | undefine
   return typeof values[key] === "string" && values[key] !== "" ? values[key] : undefined;
 }
 
+/** A kubeconfig is YAML 1.1, which has several words for true. */
+function flag(entry: Entry, key: string): boolean {
+  return /^(?:true|yes|y|on)$/i.test(text(entry, key) ?? "");
+}
+
+function isEmpty(value: unknown): boolean {
+  return Object.keys(value ?? "").length === 0;
+}
+
 function pem(entry: Entry, key: string): string | undefined {
   const [data, path] = [text(entry, `${key}-data`), text(entry, key)];
   return data ? Buffer.from(data, "base64").toString() : path && readSetting(resolve(entry.directory, path), key);
 }
 
-async function readFiles(given: string | undefined): Promise<Entry[]> {
+/** Unless `isTyped`, every scalar but null stays text, so that a token or a name of digits is not rounded. */
+async function readFiles(given: string | undefined, isTyped: boolean): Promise<Entry[]> {
   // As kubectl does, this passes over the missing files of a list.
   const paths = given
     ? [given]
@@ -58,49 +68,58 @@ async function readFiles(given: string | undefined): Promise<Entry[]> {
   if (paths.length === 0) refuse("There is none. Give config_path or host, or set KUBECONFIG.");
   const { parseDocument } = await import("yaml");
   return paths.map((path) => {
-    // Every scalar stays text, so that a token or a name of digits is not rounded.
-    const document = parseDocument(readSetting(path, "config_path"), { schema: "failsafe" });
+    const document = parseDocument(readSetting(path, "config_path"), {
+      merge: true,
+      ...(!isTyped && { schema: "failsafe", customTags: ["null"] }),
+    });
     const [problem] = document.errors;
     if (problem) refuse(`${path}:${problem.linePos?.[0].line}: it is not valid YAML.`);
-    const values = document.toJS({ reviver: (_, value) => (value === "null" ? undefined : value) });
-    return { values: record(values), directory: dirname(resolve(path.replace(/^~(?=\/)/, () => homedir()))) };
+    return { values: record(document.toJS()), directory: dirname(resolve(path.replace(/^~(?=\/)/, () => homedir()))) };
   });
 }
 
 /** Of several files, the first to give a name or a current context wins. */
 export async function readKubeconfig(path: string | undefined, contextName: string | undefined): Promise<Access> {
-  const files = await readFiles(path);
-  const find = (kind: "context" | "cluster" | "user", name: string): Entry => {
-    const entries = files.flatMap(({ values, directory }) =>
+  const files = await readFiles(path, false);
+  const entriesOf = (kind: string, from: readonly Entry[]): { named: Entry["values"]; directory: string }[] =>
+    from.flatMap(({ values, directory }) =>
       list(values[`${kind}s`]).map((each) => ({ named: record(each), directory })),
     );
-    const { named, directory } =
-      entries.find((each) => each.named.name === name) ?? refuse(`It has no ${kind} "${name}".`);
+  const find = (kind: "context" | "cluster" | "user", name: string, from: readonly Entry[] = files): Entry => {
+    const at = entriesOf(kind, files).findIndex(({ named }) => named.name === name);
+    const { named, directory } = entriesOf(kind, from)[at] ?? refuse(`It has no ${kind} "${name}".`);
     return { values: record(named[kind]), directory };
   };
   const current = contextName ?? files.map((file) => text(file, "current-context")).find(Boolean);
   const context = find("context", current ?? refuse("It has no current context. Give config_context."));
-  const cluster = find("cluster", text(context, "cluster") ?? "");
+  const clusterName = text(context, "cluster") ?? "";
+  const cluster = find("cluster", clusterName);
   const userName = text(context, "user");
   const user = userName ? find("user", userName) : { values: {}, directory: "" };
   // To go on without one of these would be to act as someone else.
-  const unsupported = ["auth-provider", "username", "as-groups", "as-uid", "as-user-extra"].find(
-    (key) => user.values[key],
+  const unsupported = ["auth-provider", "username", "password", "as-groups", "as-uid", "as-user-extra"].find(
+    (key) => !isEmpty(user.values[key]),
   );
   if (unsupported)
     refuse(`The user's "${unsupported}" is not supported. Use a token, a client certificate or an exec plugin.`);
   const tokenFile = text(user, "tokenFile");
+  const exec = user.values.exec ? readExec({ ...user, values: record(user.values.exec) }) : undefined;
+  const extension = exec?.wantsCluster
+    ? list(find("cluster", clusterName, await readFiles(path, true)).values.extensions)
+        .map(record)
+        .find(({ name }) => name === "client.authentication.k8s.io/exec")
+    : undefined;
   return {
     host: text(cluster, "server"),
     ca: pem(cluster, "certificate-authority"),
     serverName: text(cluster, "tls-server-name"),
-    insecure: text(cluster, "insecure-skip-tls-verify") === "true",
+    insecure: flag(cluster, "insecure-skip-tls-verify"),
     proxy: text(cluster, "proxy-url"),
     token: text(user, "token"),
     tokenFile: tokenFile && resolve(user.directory, tokenFile),
     cert: pem(user, "client-certificate"),
     key: pem(user, "client-key"),
-    exec: user.values.exec ? readExec({ ...user, values: record(user.values.exec) }) : undefined,
+    exec: exec && { ...exec, clusterConfig: extension?.extension },
     impersonated: text(user, "as"),
   };
 }
@@ -110,10 +129,12 @@ function readExec(entry: Entry): Exec {
   return {
     apiVersion: text(entry, "apiVersion") ?? refuse("Its exec plugin has no apiVersion."),
     command: command.includes("/") ? resolve(entry.directory, command) : command,
-    args: list(entry.values.args).map(String),
+    args: list(entry.values.args).map((each) => String(each ?? "")),
     env: Object.fromEntries(
       list(entry.values.env).map((each) => [String(record(each).name), String(record(each).value ?? "")]),
     ),
-    wantsCluster: text(entry, "provideClusterInfo") === "true",
+    wantsCluster: flag(entry, "provideClusterInfo"),
+    needsTerminal: text(entry, "interactiveMode") === "Always",
+    installHint: text(entry, "installHint"),
   };
 }

@@ -1,5 +1,6 @@
 // What server-side apply makes of a document, going by its schema.
 import { itemsAt, type Json, memberOf, printDocument, stringAt } from "../../json/index.ts";
+import { canonicalDecimal } from "../../number/index.ts";
 import type { Interpretation } from "../../provider/index.ts";
 
 function schemaOfMember(schema: Json | undefined, key: string): Json | undefined {
@@ -19,6 +20,11 @@ function withoutNulls(node: Json, schema: Json | undefined): Json {
       : [{ key, value: withoutNulls(value, inner) }];
   });
   return { kind: "object", members };
+}
+
+/** The server keeps a number's value, and not its digits. */
+function respelt(node: Json): Json {
+  return node.kind === "number" ? { kind: "number", text: canonicalDecimal(node.text) } : node;
 }
 
 /** Lists that are sets or maps are shared. An item that another manager added is theirs, and no apply of ours removes it. */
@@ -46,11 +52,11 @@ function ownPart(remote: Json, written: Json | undefined, schema: Json | undefin
   const identity = (item: Json): string =>
     printDocument(
       listType === "set"
-        ? item
+        ? respelt(item)
         : {
             kind: "array",
-            items: keys.map(
-              (key) => memberOf(item, key) ?? memberOf(schemaOfMember(inner, key), "default") ?? { kind: "null" },
+            items: keys.map((key) =>
+              respelt(memberOf(item, key) ?? memberOf(schemaOfMember(inner, key), "default") ?? { kind: "null" }),
             ),
           },
     );

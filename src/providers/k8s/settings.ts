@@ -28,7 +28,7 @@ export const SETTINGS = {
 async function accessOf(settings: Config<typeof SETTINGS>): Promise<Access> {
   const { host, config_path: path, exec } = settings;
   // The credentials of a kubeconfig that nobody named must not go to a host that it does not name.
-  const file =
+  const file: Access =
     host && !path
       ? {}
       : await readKubeconfig(
@@ -51,25 +51,32 @@ async function accessOf(settings: Config<typeof SETTINGS>): Promise<Access> {
   };
   return {
     ...file,
-    ...(host && { host }),
-    ...(settings.cluster_ca_certificate && { ca: settings.cluster_ca_certificate }),
+    // As in kubectl, a kubeconfig's credentials are never sent without TLS.
+    ...((host || file.host)?.startsWith("http://") && { token: undefined, tokenFile: undefined, exec: undefined }),
+    // What the file says of checking its own server does not hold for another server, or another authority.
+    ...(host && { host, serverName: undefined }),
+    ...(settings.cluster_ca_certificate && { ca: settings.cluster_ca_certificate, insecure: false }),
     ...(settings.insecure !== null && { insecure: settings.insecure }),
     ...(Object.values(user).some(Boolean) && { ...user, tokenFile: undefined, impersonated: undefined }),
   };
 }
 
-function credentialsOf({
-  host,
-  ca,
-  serverName,
-  insecure,
-  token,
-  tokenFile,
-  exec,
-}: Access): HttpSettings["credentials"] {
+/** The file has the newer token. The other serves while the file cannot be read. */
+function tokenOf({ token = "", tokenFile }: Access): string {
+  try {
+    return tokenFile ? readSetting(tokenFile, "tokenFile") : token;
+  } catch (thrown) {
+    if (!token) throw thrown;
+    return token;
+  }
+}
+
+/** A plugin is run only for a user who has no token and no certificate. */
+function credentialsOf(access: Access): HttpSettings["credentials"] {
+  const { host, ca, serverName, insecure, proxy, token, tokenFile, cert, exec } = access;
   if (token || tokenFile)
     return async (context) => {
-      const secret = (tokenFile ? readSetting(tokenFile, "tokenFile") : (token ?? "")).trim();
+      const secret = tokenOf(access).trim();
       context.addSecret(secret);
       return { authorization: `Bearer ${secret}` };
     };
@@ -78,8 +85,9 @@ function credentialsOf({
     "certificate-authority-data": ca && Buffer.from(ca).toString("base64"),
     "tls-server-name": serverName,
     "insecure-skip-tls-verify": insecure || undefined,
+    "proxy-url": proxy,
   };
-  return exec && ((context) => runExec(exec, cluster, context));
+  return exec && !cert ? (context) => runExec(exec, cluster, context) : undefined;
 }
 
 export async function configure(settings: Config<typeof SETTINGS>): Promise<Cluster> {
