@@ -89,6 +89,47 @@ const ERRORS = [
     "config/unknown-name",
     /Did you mean "size"\?/,
   ],
+  ...["1a", "a.b", ""].map((name) => [
+    `the resource name "${name}"`,
+    hcl(`resource "terraform_data" "${name}" {}`),
+    "check/invalid",
+    /Invalid name/,
+  ]),
+  ...["count", "provider", "_"].map((name) => [
+    `the variable name ${name}`,
+    hcl(`variable "${name}" {}`),
+    "check/invalid",
+    /its own use/,
+  ]),
+  ["an invalid name of a local value", { "main.tf.json": { locals: { "a b": 1 } } }, "check/invalid", /"a b"/],
+  ["an invalid alias", hcl('provider "random" { alias = "a b" }'), "check/invalid", /"a b"/],
+  ...["latest", "", ">= 1.0 < 2.0", "1.x"].map((text) => [
+    `the required_version "${text}"`,
+    hcl(`terraform { required_version = "${text}" }`),
+    "check/invalid",
+    /version constraint/,
+  ]),
+  [
+    "a provider's version as npm has them",
+    { "main.tf.json": { terraform: { required_providers: { random: { version: "^3.0" } } } } },
+    "check/invalid",
+    /version constraint/,
+  ],
+  ...[null, 1.5, -1].map((count) => [
+    `the count ${count}`,
+    json("terraform_data", { count }),
+    "check/invalid",
+    /whole/,
+  ]),
+  ...[["a"], "${[for x in [1] : x]}"].map((list) => [
+    `for_each over ${list}`,
+    json("terraform_data", { for_each: list }),
+    "check/invalid",
+    /toset/,
+  ]),
+  ["for_each over text", json("terraform_data", { for_each: "path.module" }), "check/invalid", /needs "\$\{/],
+  ["a shell's variable", json("terraform_data", { input: "cd ${HOME}" }), "config/reference", /"\$\$\{"/],
+  ["a document for a string", json("random_pet", { prefix: { a: 1 } }), "check/wrong-type", /jsonencode/],
   ["a missing module input", { ...child, ...hcl('module "m" { source = "./m" }') }, "check/missing", /size/],
 ];
 
@@ -132,6 +173,13 @@ for (const [name, files, code] of [
     { "main.tf.json": { terraform: { backend: { local: { path: "${x}" } } } } },
     "config/engine-dependent",
   ],
+  [
+    "a reference without its braces",
+    { "main.tf.json": { variable: { a: {} }, locals: { b: ["var.b", "example.com", { c: "var.a[0].d" }] } } },
+    "check/reference-as-text",
+  ],
+  ["a comment in a map", json("random_pet", { "//": "fine", keepers: { "//": "why" } }), "check/comment-as-data"],
+  ["a module that is not there", hcl('module "m" { source = "./m" }'), "check/no-module"],
   ["twin files", { "a.tf": "", "a.tf.json": {} }, "check/twin-files"],
   [
     "a field that the engine ignores",
@@ -203,4 +251,13 @@ test("the command reports as text, JSON and SARIF, and its exit code tells findi
 test("variable files are checked against the module's variables", () => {
   const result = findings({ ...hcl('variable "n" { type = number }'), "terraform.tfvars": 'n = "abc"\nm = 1' });
   assert.deepEqual(codes(result), ["error check/wrong-type", "warning config/unknown-name"]);
+});
+
+test("names that loops, iterators and types bind refer to something", () => {
+  const text = `terraform { required_version = ">= v1.2.3.4, != 1.5.0-beta.1+x,~>1" }
+    locals { é-1 = [for x in [1] : "%{for y in [x]}\${y}%{endfor}"] }
+    output "a" { value = convert([], list(string)) }
+    ${request('count = "2"\ndynamic "subject" {\nfor_each = []\niterator = it\ncontent { country = lookup(it, "key") }\n}')}
+    import {\nfor_each = ["a"]\nto = tls_cert_request.a[0]\nid = "a"\n}`;
+  assert.deepEqual(codes(findings(hcl(text))), []);
 });

@@ -1,5 +1,6 @@
 import {
   type Block,
+  type Body,
   type ConfigFile,
   describeOwner,
   findArgument,
@@ -11,25 +12,57 @@ import {
   schemaRemedy,
 } from "../config/index.ts";
 import { type Diagnostic, didYouMean, error, locate, warning } from "../diagnostics/index.ts";
+import { rootName } from "../hcl/index.ts";
+import { checkJsonText } from "./check-json-text.ts";
+import { checkConstant, checkLoneNames, checkNames } from "./check-language.ts";
 import { checkArgument } from "./check-values.ts";
 import { bySchema } from "./findings.ts";
 
-/** Checks an item and all within it. `isPartial` says that another file may supply what a provider requires. */
-export function checkItem(
-  item: Item,
-  parent: Block["body"],
-  file: ConfigFile,
-  isPartial: boolean,
-  isOverride: boolean = false,
-): Diagnostic[] {
-  if (item.kind === "argument") return checkArgument(item, parent, file.source, file.syntax === "json");
+/** Where an item stands. */
+export interface Place {
+  readonly file: ConfigFile;
+  readonly parent: Body;
+  /** Another file may supply what a provider requires. */
+  readonly isPartial: boolean;
+  /** The item is merged into another, and may lack anything. */
+  readonly isOverride: boolean;
+  /** Those of the dynamic blocks around it. */
+  readonly iterators: readonly string[];
+  readonly referable: ReadonlySet<string>;
+}
+
+/** Checks an item and all within it. */
+export function checkItem(item: Item, place: Place): Diagnostic[] {
+  const { file, parent, iterators } = place;
+  if (item.kind === "argument")
+    return item.isAmbiguous
+      ? []
+      : [
+          ...(file.syntax === "json" ? checkJsonText(item, place.referable, file.source) : []),
+          ...checkArgument(item, parent, file.source),
+          ...checkConstant(item, file),
+          ...checkLoneNames(item, iterators, file),
+        ];
   const own = [
+    ...checkNames(item, parent.shape.rule, file),
     ...checkOwner(item, file),
     ...checkRepetition(item, file),
-    ...(isOverride || item.type === "_" ? [] : checkPresence(item, file, isPartial)),
+    ...(place.isOverride || item.type === "_" ? [] : checkPresence(item, file, place.isPartial)),
   ];
   // An override replaces nested blocks whole, so those must be complete.
-  return [...own, ...item.body.items.flatMap((inner) => checkItem(inner, item.body, file, false))];
+  const within: Place = {
+    ...place,
+    parent: item.body,
+    isPartial: false,
+    isOverride: false,
+    iterators: isDynamic(item) ? [...iterators, iteratorOf(item)] : iterators,
+  };
+  return [...own, ...item.body.items.flatMap((inner) => checkItem(inner, within))];
+}
+
+function iteratorOf({ body, labels }: Block): string {
+  const named = findArgument(body, "iterator")?.expression;
+  return (named && rootName(named)) ?? labels[0] ?? "";
 }
 
 const SINGLE = ["lifecycle", "connection", "content", "config", "_"];

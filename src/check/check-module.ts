@@ -13,11 +13,12 @@ import {
 } from "../config/index.ts";
 import { type Diagnostic, didYouMean, error, type Location, locate, warning } from "../diagnostics/index.ts";
 import { checkItem } from "./check-block.ts";
+import { referableNames } from "./check-json-text.ts";
 import { checkNotes } from "./check-notes.ts";
 import { checkDeclaredType } from "./check-values.ts";
 
-/** Gives the module that a local `source` names, if it can be read without errors. */
-export type FindModule = (source: string) => Module | undefined;
+/** Gives the module that a local `source` names, if it can be read without errors, or `absent` if there is no such directory. */
+export type FindModule = (source: string) => Module | "absent" | undefined;
 
 const UNIQUE = new Set([
   "resource",
@@ -35,13 +36,21 @@ const UNIQUE = new Set([
 export function checkModule(module: Module, neighbours: readonly string[], findModule: FindModule): Diagnostic[] {
   const loaded = loadedFiles(module.files, module.engine);
   const findings = [...module.diagnostics, ...checkTwins(module.files, neighbours), ...checkRepeats(loaded)];
+  const referable = referableNames(module);
   for (const file of module.files) {
     const inFile = [...file.diagnostics, ...checkNotes(file, module), ...checkVariableFile(file, module, neighbours)];
     for (const item of file.body.items) {
       // What failed to decode is left out of the model, and must not be reported as missing too.
       const isPartial = file.role.isOverride || (item.kind === "block" && module.overridden.has(blockAddress(item)));
       for (const finding of [
-        ...checkItem(item, file.body, file, isPartial, file.role.isOverride),
+        ...checkItem(item, {
+          file,
+          parent: file.body,
+          isPartial,
+          isOverride: file.role.isOverride,
+          iterators: [],
+          referable,
+        }),
         ...checkCall(item, file, isPartial, findModule),
       ]) {
         if (finding.code !== "check/missing" || file.diagnostics.length === 0) inFile.push(finding);
@@ -105,6 +114,10 @@ function checkCall(item: Item, file: ConfigFile, isPartial: boolean, findModule:
       : undefined;
   const called = path && /^\.\.?\//.test(path) ? findModule(path) : undefined;
   if (!called || item.kind !== "block") return [];
+  if (called === "absent") {
+    const detail = "The engine refuses the call, unless the directory is made before init.";
+    return [warning("check/no-module", "There is no directory at this source", detail, locate(file.source, item))];
+  }
   const variables = variablesOf(called);
   const isOverridden = (block: Block): boolean => called.overridden.has(blockAddress(block));
   const own = item.body.items.filter((each) => each.kind === "block" || !item.body.shape.rule.arguments.has(each.name));

@@ -5,24 +5,15 @@ import {
   convertToDeclared,
   declaredType,
   describeOwner,
-  isTemplate,
 } from "../config/index.ts";
 import { type Diagnostic, didYouMean, error, locate, type Source, warning } from "../diagnostics/index.ts";
-import {
-  children,
-  type Expression,
-  evaluate,
-  hasTemplateSyntax,
-  someExpression,
-  type TypeConstraint,
-  unwrap,
-} from "../hcl/index.ts";
+import { type Expression, evaluate, someExpression, type TypeConstraint, unwrap } from "../hcl/index.ts";
 
 import { convertValue, type Mismatch, STRING, type Type, UNKNOWN, unknownValue, type Value } from "../value/index.ts";
 import { bySchema } from "./findings.ts";
 
 /** As much of a value as is written out. The rest is unknown. */
-function writtenValue(written: Expression): Value {
+export function writtenValue(written: Expression): Value {
   const node = unwrap(written);
   if (node.kind === "tuple") return { kind: "tuple", items: node.items.map(writtenValue) };
   if (node.kind === "object" && node.entries.every(({ key }) => key.kind === "string")) {
@@ -41,10 +32,12 @@ function writtenValue(written: Expression): Value {
 
 function wrongType(argument: Argument, { path, message }: Mismatch, source: Source): Diagnostic {
   const steps = path.map((step) => (typeof step === "number" ? `[${step}]` : `.${addressStep(step)}`)).join("");
+  const { kind } = argument.expression;
+  const mayBeDocument = argument.schema?.type.kind === "string" && (kind === "object" || kind === "tuple");
   return error(
     "check/wrong-type",
     `"${argument.name}" has the wrong type`,
-    `For ${argument.name}${steps}, ${message}.`,
+    `For ${argument.name}${steps}, ${message}.${mayBeDocument ? " To pass a document as JSON text, use jsonencode()." : ""}`,
     locate(source, argument),
   );
 }
@@ -61,14 +54,13 @@ export function checkDeclaredType(
   return result?.kind === "mismatch" && !isOpen ? [wrongType(argument, result, source)] : [];
 }
 
-export function checkArgument(argument: Argument, body: Body, source: Source, isJson: boolean): Diagnostic[] {
+export function checkArgument(argument: Argument, body: Body, source: Source): Diagnostic[] {
   const { name, rule, schema, expression } = argument;
-  if (argument.isAmbiguous) return [];
-  const findings = isJson && !isTemplate(rule) && !rule.dependsOnEngine ? checkLiteralText(argument, source) : [];
   if (name === "default" && rule.keepsType && body.shape.rule.arguments.has("type"))
-    return [...findings, ...checkDeclaredType(argument, declaredType(body), source)];
+    return checkDeclaredType(argument, declaredType(body), source);
   const type = schema?.type ?? rule.type;
-  if (!type) return findings;
+  if (!type) return [];
+  const findings: Diagnostic[] = [];
   const value = writtenValue(expression);
   const converted = convertValue(value, type);
   const owner = schema && body.shape.owner;
@@ -103,22 +95,6 @@ export function checkArgument(argument: Argument, body: Body, source: Source, is
     );
   }
   return [...findings, ...checkFields(expression, schema.type, argument, source)];
-}
-
-/** In a literal position of JSON, template syntax is accepted and stays text. */
-function checkLiteralText({ name, expression }: Argument, source: Source): Diagnostic[] {
-  const find = (node: Expression): Expression | undefined =>
-    node.kind === "string" && hasTemplateSyntax(node.value)
-      ? node
-      : node.kind === "embedded"
-        ? undefined
-        : children(node).map(find).find(Boolean);
-  const text = find(expression);
-  const detail =
-    'The engine takes this string as it stands: "${...}" is not evaluated, and "$${" keeps both dollar signs. If text is meant, nothing is wrong.';
-  return text
-    ? [warning("check/template-in-literal", `"${name}" is not read as a template`, detail, locate(source, text))]
-    : [];
 }
 
 /** The engine drops a field that an object's type lacks, without a word. */

@@ -26,7 +26,7 @@ export function jsonMembers(node: JsonNode, context: JsonContext): readonly Json
   if (node.kind === "null") return [];
   return (node.kind === "array" ? node.items : [node]).flatMap((item) => {
     if (item.kind === "object") return item.members;
-    const detail = "A block's labels and body are written as JSON objects, or as arrays of them.";
+    const detail = `Each label of a block is a key, and its arguments are in an object below the last, as in {"output": {"NAME": {"value": 1}}}. A${item.kind === "array" ? "n" : ""} ${item.kind} stands here instead.`;
     context.diagnostics.push(error("config/structure", "Expected a JSON object", detail, locate(context.source, item)));
     return [];
   });

@@ -19,4 +19,4 @@ export {
 } from "./provider-schema.ts";
 export type { ArgumentRule, BlockRule, BodyRule, Reading } from "./rules.ts";
 export { NEVER } from "./rules.ts";
-export { compareVersions, normalizeConstraints, satisfies } from "./version.ts";
+export { compareVersions, isConstraint, normalizeConstraints, satisfies } from "./version.ts";

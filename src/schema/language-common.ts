@@ -5,9 +5,11 @@ import { type ArgumentRule, type BlockRule, type BodyRule, block, body, NEVER, t
 
 export const TEMPLATE: ArgumentRule = { reading: "template" };
 export const REQUIRED_TEMPLATE: ArgumentRule = { reading: "template", required: true };
-export const COUNT: ArgumentRule = { reading: "template", type: NUMBER };
+export const COUNT: ArgumentRule = { reading: "template", type: NUMBER, holds: "count" };
+export const INSTANCES: ArgumentRule = { reading: "template", holds: "instances" };
 export const LITERAL: ArgumentRule = { reading: "literal" };
 export const LITERAL_STRING: ArgumentRule = { reading: "literal", type: STRING };
+export const VERSIONS: ArgumentRule = { ...LITERAL_STRING, holds: "versions" };
 export const LITERAL_BOOL: ArgumentRule = { reading: "literal", type: BOOL };
 export const LITERAL_VALUE: ArgumentRule = { reading: "literal", keepsType: true };
 export const REQUIRED_REFERENCE: ArgumentRule = { reading: "reference", required: true };
@@ -56,7 +58,11 @@ export function providerMap(since: Since): ArgumentRule {
 }
 
 export function providerBlock(since: Since): BlockRule {
-  const args = { alias: LITERAL_STRING, version: LITERAL_STRING, for_each: since(NEVER, 9) && TEMPLATE };
+  const args = {
+    alias: { ...LITERAL_STRING, holds: "name" } as const,
+    version: VERSIONS,
+    for_each: since(NEVER, 9) && INSTANCES,
+  };
   const reserved = ["count", "depends_on", "for_each", "source", "lifecycle", "locals"];
   return block(1, body(args, PROVIDER_BLOCKS, { ...BY_SCHEMA, reserved }), { schema: "provider" });
 }
@@ -72,5 +78,5 @@ export function variableBlock(since: Since): BlockRule {
     deprecated: since(15, 10) && LITERAL_STRING,
     const: since(15, 12) && LITERAL_BOOL,
   };
-  return block(1, body(args, { validation: CONDITION }));
+  return block(1, body(args, { validation: CONDITION }), { isNamed: true });
 }

@@ -1,9 +1,10 @@
-import { BOOL, STRING } from "../value/index.ts";
+import { BOOL, NUMBER, STRING } from "../value/index.ts";
 import {
   BY_SCHEMA,
   CONDITION,
   COUNT,
   freeArguments,
+  INSTANCES,
   keyword,
   LITERAL,
   LITERAL_BOOL,
@@ -58,9 +59,9 @@ function moduleCall(since: Since): BlockRule {
   const location: ArgumentRule = { reading: since(15, 8) ? "template" : "literal", type: STRING };
   const args = {
     source: { ...location, required: true },
-    version: location,
+    version: { ...location, holds: "versions" } as const,
     count: COUNT,
-    for_each: TEMPLATE,
+    for_each: INSTANCES,
     depends_on: REFERENCES,
     providers: providerMap(since),
   };
@@ -68,7 +69,9 @@ function moduleCall(since: Since): BlockRule {
     _: block(0, freeArguments(TEMPLATE)),
     lifecycle: since(NEVER, 11) && block(0, body({ enabled: CONDITIONAL })),
   };
-  return block(1, body(args, blocks, { rest: TEMPLATE, reserved: ["lifecycle", "locals", "provider"] }));
+  return block(1, body(args, blocks, { rest: TEMPLATE, reserved: ["lifecycle", "locals", "provider"] }), {
+    isNamed: true,
+  });
 }
 
 function output(since: Since): BlockRule {
@@ -81,19 +84,20 @@ function output(since: Since): BlockRule {
     ephemeral: since(10, 11) && LITERAL_BOOL,
     deprecated: since(15, 10) && LITERAL_STRING,
   };
-  return block(1, body(args, { precondition: since(2, 0) && CONDITION }));
+  return block(1, body(args, { precondition: since(2, 0) && CONDITION }), { isNamed: true });
 }
 
 /** The top level of a `.tf` or `.tofu` file. */
 export function moduleFile(since: Since): BodyRule {
   const provider = providerReference(since);
-  const repetition = { count: COUNT, for_each: TEMPLATE, provider };
+  const repetition = { count: COUNT, for_each: INSTANCES, provider };
   const connection = connectionBlock();
   const provisioner = provisionerBlock(connection);
   const resource = (schema: SchemaKind, blocks: Record<string, BlockRule> = {}): BlockRule => {
     const all = { ...PROVIDER_BLOCKS, lifecycle: lifecycle(since, schema === "resource"), ...blocks };
     return block(2, body({ ...repetition, depends_on: REFERENCES }, all, { ...BY_SCHEMA, reserved: ["locals"] }), {
       schema,
+      isNamed: true,
     });
   };
   const data = resource("data");
@@ -129,11 +133,13 @@ export function moduleFile(since: Since): BodyRule {
       resource: resource("resource", { connection, provisioner }),
       data,
       ephemeral: since(10, 11) && resource("ephemeral"),
-      action: since(14, NEVER) && block(2, body(repetition, { config: block(0, SCHEMA_BODY) }), { schema: "action" }),
+      action:
+        since(14, NEVER) &&
+        block(2, body(repetition, { config: block(0, SCHEMA_BODY) }), { schema: "action", isNamed: true }),
       moved: since(1, 0) && block(0, body({ from: REQUIRED_REFERENCE, to: REQUIRED_REFERENCE })),
       removed: since(7, 7) && block(0, removal),
       import: since(5, 0) && block(0, importing),
-      check: since(5, 0) && block(1, body({}, { data, assert: CONDITION })),
+      check: since(5, 0) && block(1, body({}, { data, assert: CONDITION }), { isNamed: true }),
     },
   );
 }
@@ -143,8 +149,8 @@ export function queryFile(since: Since): BodyRule {
   const args = {
     provider: { ...providerReference(since), required: true },
     count: COUNT,
-    for_each: TEMPLATE,
-    limit: COUNT,
+    for_each: INSTANCES,
+    limit: { reading: "template", type: NUMBER } as const,
     include_resource: CONDITIONAL,
   };
   return body(

@@ -5,6 +5,7 @@ import {
   LITERAL_STRING,
   REQUIRED_TEMPLATE,
   TEMPLATE,
+  VERSIONS,
 } from "./language-common.ts";
 import { type ArgumentRule, type BlockRule, type BodyRule, block, body, each, NEVER, type Since } from "./rules.ts";
 
@@ -81,7 +82,7 @@ export function settingsBlock(since: Since): BlockRule {
     0,
     body(
       {
-        required_version: LITERAL_STRING,
+        required_version: VERSIONS,
         experiments: { reading: "keywords" },
         language: { reading: "keyword" },
       },

@@ -29,6 +29,8 @@ export interface ArgumentRule {
   readonly required?: boolean;
   /** What the engine converts the value to. */
   readonly type?: Type;
+  /** What else the value must be: a name, a version constraint, a number of instances, or a map or set of them. */
+  readonly holds?: "name" | "versions" | "count" | "instances";
   /** The value is not converted, so a list differs from a tuple. */
   readonly keepsType?: boolean;
   readonly keywords?: readonly string[];
@@ -36,7 +38,6 @@ export interface ArgumentRule {
   readonly anyIndex?: boolean;
   /** Native syntax still takes the reference or keyword in quotes, as Terraform 0.11 wrote it. */
   readonly mayBeQuoted?: boolean;
-
   /** Terraform and OpenTofu read it differently. */
   readonly dependsOnEngine?: boolean;
 }
@@ -46,6 +47,8 @@ export interface BlockRule {
   readonly body: BodyRule;
   /** Bodies that take the place of `body`, by the first label. */
   readonly variants?: ReadonlyMap<string, BodyRule>;
+  /** Its last label must be a name, as references have them. */
+  readonly isNamed?: boolean;
   /** The order of such blocks has meaning. */
   readonly isOrdered?: boolean;
   /** The provider schema that the first label names. It applies to this block and those within it. */

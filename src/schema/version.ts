@@ -16,10 +16,17 @@ export function compareVersions(left: string, right: string): number {
   return (a[0] ?? 0) - (b[0] ?? 0) || (a[1] ?? 0) - (b[1] ?? 0) || (a[2] ?? 0) - (b[2] ?? 0);
 }
 
+const CLAUSE = /^\s*(~>|[<>!]=|[<>=]|)\s*(v?\d+(?:\.\d+)*(?:[-+~a-z][\w.~+-]*)?)\s*$/i;
+
+/** Whether text has the form of a version constraint. */
+export function isConstraint(text: string): boolean {
+  return text.split(",").every((clause) => CLAUSE.test(clause));
+}
+
 function clauses(constraints: readonly string[]): { operator: string; bound: string }[] {
   return constraints
     .flatMap((constraint) => constraint.split(","))
-    .map((clause) => /^\s*(~>|[<>!]=|[<>=]|)\s*(v?\d\S*)\s*$/.exec(clause))
+    .map((clause) => CLAUSE.exec(clause))
     .flatMap((match) => (match ? [{ operator: match[1] as string, bound: match[2] as string }] : []));
 }
 

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { checkModule } from "../check/index.ts";
 import { type DecodeOptions, decodeModule, fileRole, type Module } from "../config/index.ts";
@@ -40,6 +41,7 @@ export function check(inputs: readonly Input[], options: CheckOptions = {}): Che
         (source) => {
           if (directory === undefined) return undefined;
           const path = resolve(directory, source);
+          if (!existsSync(path)) return "absent";
           if (!called.has(path)) called.set(path, readCalled(join(directory, source), settings));
           return called.get(path);
         },
