@@ -10,6 +10,7 @@ import type { Host } from "../functions/index.ts";
 import { Abort } from "../hcl/index.ts";
 
 const MAX_LISTED = 1_000_000;
+const MAX_PATH = 4096;
 
 /** IANA's names for what the library encodes as the engine does. It also takes names that are none, such as `utf8`. */
 const ENCODINGS =
@@ -60,6 +61,7 @@ function realPath(path: string): string {
 export function createHost(root: string, allowed: readonly string[]): Host {
   const homes = [root, ...allowed].map((each) => join(realPath(resolve(each)), sep));
   const confined = (path: string): string => {
+    if (path.length > MAX_PATH) throw new Abort(`The path is longer than ${MAX_PATH} characters`);
     const real = realPath(resolve(root, path));
     if (homes.some((home) => join(real, sep).startsWith(home))) return real;
     throw new Abort("The path is outside the root module's directory. Allow its directory with --allow-read");

@@ -1,6 +1,6 @@
 // A root module on disk, with the modules that it calls and the values for its variables.
-import { existsSync } from "node:fs";
-import { join, relative, resolve, sep } from "node:path";
+import { existsSync, lstatSync, readlinkSync, realpathSync } from "node:fs";
+import { isAbsolute, join, relative, resolve, sep } from "node:path";
 import {
   constantOf,
   type DecodeOptions,
@@ -12,6 +12,7 @@ import {
   requiredProviders,
 } from "../config/index.ts";
 import { DiagnosticError, locate, Source } from "../diagnostics/index.ts";
+import { cleanPath } from "../functions/index.ts";
 import { itemsAt, parseDocument, stringAt } from "../json/index.ts";
 import type { Assignment, Tree } from "../resolve/index.ts";
 import { LOCK_FILE, parseLockFile, satisfies } from "../schema/index.ts";
@@ -43,6 +44,19 @@ function plainSource(source: string): string {
     .toLowerCase()
     .replace(/^\w+::|\w+:\/\/|git@|\.git(?=$|[/?])|^registry\.(?:terraform\.io|opentofu\.org)\//g, "")
     .replace(/[:/]+/g, "/");
+}
+
+/** A path that exists, without its links. It stays relative to `base` unless a link is absolute. */
+function withoutLinks(path: string, base: string): string {
+  return path.split("/").reduce(
+    (parent, step) => {
+      const next = cleanPath(`${parent}/${step}`);
+      if (!lstatSync(resolve(base, next)).isSymbolicLink()) return next;
+      const target = readlinkSync(resolve(base, next)).replaceAll(sep, "/");
+      return withoutLinks(isAbsolute(target) ? target : `${parent}/${target}`, base);
+    },
+    path.startsWith("/") ? "/" : ".",
+  );
 }
 
 function assignmentsIn(path: string, options: DecodeOptions): Assignment[] {
@@ -78,21 +92,27 @@ export function openTree(root: string, options: ResolveOptions): { tree: Tree; a
   const [files, lockSource, decoding] = [sourcesIn(root), optional(join(root, LOCK_FILE)), decodeOptions(options)];
   const lock = lockSource && parseLockFile(lockSource);
   const module = decodeModule({ files, lock }, decoding);
-  const data = resolve(root, env.TF_DATA_DIR || ".terraform");
+  // The engine runs within the directory, so `..` leads up from where it really is.
+  const base = realpathSync(root);
+  const data = resolve(base, env.TF_DATA_DIR || ".terraform");
   const manifest = itemsAt(parseDocument(optional(join(data, "modules/modules.json"))?.text ?? "").document, "Modules");
   const tree: Tree = {
     root: module,
     lock,
-    host: createHost(root, [data, ...allowRead]),
+    host: createHost(base, [data, ...allowRead]),
     workspace: env.TF_WORKSPACE || optional(join(data, "environment"))?.text.trim() || "default",
     load(directory): Module | undefined {
-      const path = join(root, relative(resolve(root), resolve(root, directory)));
-      if (!existsSync(path) || !isDirectory(path)) return undefined;
+      const real = resolve(base, directory);
+      if (!existsSync(real) || !isDirectory(real)) return undefined;
+      // Files are named from the directory as it was given, unless a link makes that name lead elsewhere.
+      const spelled = join(root, relative(base, real));
+      const path = existsSync(spelled) && realpathSync(spelled) === realpathSync(real) ? spelled : real;
       return decodeModule(
         { files: sourcesIn(path), lock, inherited: () => requiredProviders(files) },
         { ...decoding, engine: module.engine },
       );
     },
+    local: (path) => (existsSync(resolve(base, path)) ? withoutLinks(cleanPath(path), base) : cleanPath(path)),
     installed(key, source, version) {
       const entry = manifest.find((each) => stringAt(each, "Key") === key);
       const isCurrent =

@@ -20,6 +20,8 @@ export interface Tree {
   readonly workspace: string;
   /** Gives `undefined` if there is no such directory. */
   load(directory: string): Module | undefined;
+  /** Where the path of a local module leads. The engine follows its links, and goes on from there. */
+  local(path: string): string;
   /** Where `init` put the module of a call, such as `a.b`, if that is still the one that is asked for. */
   installed(key: string, source: string, version: string | undefined): string | undefined;
 }
