@@ -74,6 +74,8 @@ type Evaluate = (argument: Expression) => Value;
 export function functionsOf(engine: EngineName, host: Host): NonNullable<Environment["call"]> {
   const templates = new Map<string, ReturnType<typeof parseTemplate>>();
   const depths = new WeakMap<Evaluation, number>();
+  /** Those that have met a template whose text may be sensitive, and so must not repeat a name from it. */
+  const discreet = new WeakSet<Evaluation>();
 
   const render = (text: string, variables: Value, isFile: boolean, run: Evaluation): Value => {
     const depth = depths.get(run) ?? 0;
@@ -89,6 +91,7 @@ export function functionsOf(engine: EngineName, host: Host): NonNullable<Environ
     if (!expression) return refuse(`${line(diagnostics?.[0]?.subject?.span?.start)}: ${diagnostics?.[0]?.summary}`);
     const missing = traversals(expression).find(({ root }) => !given.has(root));
     if (missing) refuse(`the template uses a variable that it is not given${isFile ? `: ${missing.root}` : ""}`);
+    if (!isFile && run.isSensitive) discreet.add(run);
     depths.set(run, depth + 1);
     const [value, [problem]] = run.tentatively(() =>
       evaluateWithin(expression, (name) => given.get(name), [...given.keys()], run),
@@ -100,6 +103,7 @@ export function functionsOf(engine: EngineName, host: Host): NonNullable<Environ
   return (node, evaluate, run) => {
     const name = node.name.replace(/^core::/, "");
     const builtin = TABLES[engine].get(name);
+    const shown = depths.get(run) && discreet.has(run) ? "(sensitive)" : name;
     try {
       if (name === "try" || name === "can") return attempt(name, node, evaluate, run);
       if (name === "convert" && engine === "terraform") return convert(node, evaluate);
@@ -109,9 +113,9 @@ export function functionsOf(engine: EngineName, host: Host): NonNullable<Environ
       const args = argumentsOf(node, evaluate, run);
       if (name.startsWith("provider::")) {
         for (const each of args ?? []) run.operand(each, true);
-        return unknownBecause(`${name} is a function of a provider`);
+        return unknownBecause(`${shown} is a function of a provider`);
       }
-      if (!builtin) throw new Abort(`There is no function "${name}".${didYouMean(name, functionNames(engine))}`);
+      if (!builtin) throw new Abort(`There is no function "${shown}".${didYouMean(shown, functionNames(engine))}`);
       if (!args || run.problems.length > before) return UNKNOWN;
       return invoke(builtin, args, {
         host,
@@ -120,7 +124,7 @@ export function functionsOf(engine: EngineName, host: Host): NonNullable<Environ
       });
     } catch (thrown) {
       if (!(thrown instanceof CallError)) throw thrown;
-      return run.fail(node, `${name} cannot take these arguments: ${thrown.message}`);
+      return run.fail(node, `${shown} cannot take these arguments: ${thrown.message}`);
     }
   };
 }

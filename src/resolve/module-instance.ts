@@ -142,9 +142,12 @@ export class ModuleInstance implements Evaluator {
       return unknownBecause("it has an error");
     };
     if (!argument) return fail("It has no value.");
+    if (this.prefix === "" && isFlagSet(body, "ephemeral"))
+      return fail("An output of the root module cannot be ephemeral.");
     this.verify(findBlocks(body, "precondition"), `${this.prefix}output.${labels[0]}`);
     const value = constraint ? convertToDeclared(this.evaluate(argument), constraint) : this.evaluate(argument);
     if (value.kind === "mismatch") return fail(`It does not fit its type: ${value.message}.`);
+    if (isFlagSet(body, "ephemeral")) return unknownBecause(`${this.prefix}output.${labels[0]} is ephemeral`);
     // The engine refuses an output of the root that has a secret and does not say so. Here it is hidden.
     return markSensitive(value, isFlagSet(body, "sensitive") || (this.prefix === "" && hasSensitivePart(value)));
   }

@@ -4,6 +4,7 @@ import { compareStrings, goString } from "../json/index.ts";
 import { nonEmpty, printFields, printKey, printList, printModules } from "../plan/index.ts";
 import { printPointer } from "../typejson/index.ts";
 import {
+  DYNAMIC,
   isWhollyKnown,
   mapInner,
   type Path,
@@ -29,8 +30,13 @@ export interface Resolution {
   readonly missingCalls: readonly ResolvedCall[];
 }
 
+/** Types go too, since that of an object has its keys. */
 export function hideSensitive(value: Value): Value {
-  return value.sensitive && !("type" in value) ? HIDDEN : mapInner(value, hideSensitive);
+  if (value.sensitive) return "type" in value ? { ...value, type: DYNAMIC } : HIDDEN;
+  const hidden = mapInner(value, hideSensitive);
+  if (hidden === value) return value;
+  if ("items" in hidden) return { kind: "tuple", items: hidden.items };
+  return "entries" in hidden ? { kind: "object", entries: hidden.entries } : hidden;
 }
 
 /** The pointers of a value's unknown parts, by reason. */

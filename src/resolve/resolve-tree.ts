@@ -63,7 +63,7 @@ export function resolveTree(tree: Tree, assignments: readonly Assignment[]): Out
         for (const instance of call.instances) modules.push(instance);
       }
     }
-    for (const { address, unknown, at } of [...instances, ...missingCalls])
+    for (const { address, unknown, at } of [...instances.filter(({ mode }) => mode !== "ephemeral"), ...missingCalls])
       if (unknown !== undefined)
         root.setting.warn(
           `${address.replace(/\[[^\]]*\]/g, "")} is not resolved`,
