@@ -28,17 +28,19 @@ import {
   sortedEntries,
   stringValue,
   type Type,
+  UNKNOWN,
   unknownBecause,
   type Value,
   valueKey,
 } from "../value/index.ts";
+import { givenItems, type Layers } from "./layers.ts";
 import type { Evaluator, Extra, Reaction } from "./setting.ts";
 
 export const FROM_PROVIDER = "the provider supplies it";
 const NO_SCHEMA = "no schema tells the shape of its blocks";
 
 interface Made {
-  readonly label: string;
+  readonly label: Value;
   readonly value: Value;
 }
 
@@ -55,13 +57,11 @@ export class BodyEvaluator {
   }
 
   /** Whatever is not set is unknown, since even an attribute that is not computed may have a default. */
-  object({ items, shape: { rule, schema } }: Body, extra: Extra): Value {
+  object(layers: Layers, extra: Extra): Value {
+    const { schema } = (layers[0] as Body).shape;
     const byName = new Map<string, Item[]>();
-    const own = items.flatMap((item) => {
-      if (item.kind === "argument") return rule.arguments.has(item.name) ? [] : [item];
-      return item.type === "_" ? item.body.items : isDynamic(item) || !rule.blocks.has(item.type) ? [item] : [];
-    });
-    for (const item of own) if (!byName.get(itemName(item))?.push(item)) byName.set(itemName(item), [item]);
+    for (const item of givenItems(layers))
+      if (!byName.get(itemName(item))?.push(item)) byName.set(itemName(item), [item]);
     const entries = new Map<string, Value>();
     const type = schema && blockType(schema);
     for (const [name, inner] of type?.kind === "object" ? type.attributes : [])
@@ -98,14 +98,13 @@ export class BodyEvaluator {
     for (const block of group) {
       const more = isDynamic(block)
         ? this.dynamic(block, extra)
-        : [{ label: block.labels[0] ?? "", value: this.object(block.body, extra) }];
+        : [{ label: stringValue(block.labels[0] ?? ""), value: this.object([block.body], extra) }];
       if (typeof more === "string") return unknownBecause(more, nestedType(nested));
       for (const each of more) made.push(each);
     }
     const [element, items] = [blockType(nested.block), made.map(({ value }) => value)];
     if (items.length === 0 || nested.nesting === "single" || nested.nesting === "group") return items[0];
-    if (nested.nesting === "map")
-      return { kind: "map", element, entries: new Map(made.map(({ label, value }) => [label, value])) };
+    if (nested.nesting === "map") return blockMap(element, made);
     return nested.nesting === "set" ? blockSet(element, items) : { kind: "list", element, items };
   }
 
@@ -146,10 +145,24 @@ export class BodyEvaluator {
       const inner = new Map(extra).set(name, turn);
       const given =
         labels && convertValue(this.module.evaluate(labels, inner, this.reaction), { kind: "list", element: STRING });
-      const label = given?.kind === "list" && given.items[0]?.kind === "string" ? given.items[0].value : "";
-      return { label, value: markSensitive(this.object(content.body, inner), value.sensitive === true) };
+      const label =
+        given?.kind === "list" ? markSensitive(given.items[0] ?? UNKNOWN, given.sensitive === true) : UNKNOWN;
+      return { label, value: markSensitive(this.object([content.body], inner), value.sensitive === true) };
     });
   }
+}
+
+/** Labels become keys, so the map is as unknown and as sensitive as they are. */
+function blockMap(element: Type, made: readonly Made[]): Value {
+  const entries = new Map<string, Value>();
+  for (const { label, value } of made) {
+    if (label.kind !== "string") return unknownBecause(reasonOf(label), { kind: "map", element });
+    entries.set(label.value, value);
+  }
+  return markSensitive(
+    { kind: "map", element, entries },
+    made.some(({ label }) => label.sensitive),
+  );
 }
 
 /** Blocks that are written alike are one, though the provider has yet to fill them in. */

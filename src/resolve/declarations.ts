@@ -3,6 +3,7 @@ import {
   type Argument,
   type Block,
   type Body,
+  blockAddress,
   describeName,
   type Item,
   isLanguageNote,
@@ -11,6 +12,7 @@ import {
   mergeOverrides,
 } from "../config/index.ts";
 import { type Diagnostic, error, type Location, locate, type Source, type Span } from "../diagnostics/index.ts";
+import { type Layers, readLayers } from "./layers.ts";
 
 export interface Declarations {
   /** Relative to the root module, as `path.module` is. */
@@ -24,6 +26,7 @@ export interface Declarations {
     Record<"resource" | "data" | "ephemeral", ReadonlyMap<string, ReadonlyMap<string, Block>>>
   >;
   readonly diagnostics: readonly Diagnostic[];
+  layers(block: Block): Layers;
   locate(item: Item, span?: Span): Location;
 }
 
@@ -43,7 +46,8 @@ export function declarationsOf(module: Module, directory: string): Declarations 
     for (const item of body.items) if (!sources.has(item)) sources.set(item, source);
   const at = (item: Item, span: Span = item): Location =>
     locate(sources.get(item) ?? (files[0]?.source as Source), span);
-  const diagnostics = [...module.diagnostics, ...files.flatMap((file) => file.diagnostics)];
+  const { layers, diagnostics: refused } = readLayers(files);
+  const diagnostics = [...module.diagnostics, ...files.flatMap((file) => file.diagnostics), ...refused];
   const add = <T extends Item>(all: Map<string, T>, name: string, item: T): void => {
     const first = all.get(name);
     if (first)
@@ -93,6 +97,7 @@ export function declarationsOf(module: Module, directory: string): Declarations 
     locals,
     resources,
     diagnostics,
+    layers: (block) => layers.get(blockAddress(block)) ?? [block.body],
     locate: at,
   };
 }

@@ -1,8 +1,17 @@
-import { type Argument, type Block, findArgument, findBlocks } from "../config/index.ts";
+import { type Argument, type Block, declaredType, findArgument } from "../config/index.ts";
 import { DiagnosticError, didYouMean, error, type Location } from "../diagnostics/index.ts";
-import { cleanPath } from "../functions/index.ts";
-import { unknownBecause, type Value } from "../value/index.ts";
+import {
+  convertValue,
+  DYNAMIC,
+  hasDynamic,
+  type Type,
+  typeOf,
+  UNKNOWN,
+  unknownBecause,
+  type Value,
+} from "../value/index.ts";
 import type { Declarations } from "./declarations.ts";
+import { givenItems, type Layers } from "./layers.ts";
 import { lazyObject } from "./lazy.ts";
 import type { ModuleInstance, Placement } from "./module-instance.ts";
 import { gather, keySuffix, repetitionOf } from "./repetition.ts";
@@ -18,12 +27,15 @@ export interface ResolvedCall {
   readonly value: Value;
 }
 
-function argumentsOf({ body }: Block): Map<string, Argument> {
-  const items = [
-    ...body.items.filter((item) => item.kind !== "argument" || !body.shape.rule.arguments.has(item.name)),
-    ...findBlocks(body, "_").flatMap((each) => each.body.items),
-  ];
-  return new Map(items.flatMap((item) => (item.kind === "argument" ? [[item.name, item]] : [])));
+function argumentsOf(layers: Layers): Map<string, Argument> {
+  return new Map(givenItems(layers).flatMap((item) => (item.kind === "argument" ? [[item.name, item]] : [])));
+}
+
+/** The type of every instance of a module, if its outputs declare all of it. */
+function instanceType({ outputs }: Declarations): Type | undefined {
+  const attributes = new Map([...outputs].map(([name, { body }]) => [name, declaredType(body)?.type ?? DYNAMIC]));
+  const type = typeOf(convertValue(UNKNOWN, { kind: "object", attributes }) as Value);
+  return hasDynamic(type) ? undefined : type;
 }
 
 export function resolveCall(
@@ -34,26 +46,24 @@ export function resolveCall(
   const { setting, placement } = caller;
   const [name = ""] = block.labels;
   const [address, at] = [`${caller.prefix}module.${name}`, caller.declarations.locate(block)];
-  const missing = (unknown: string): ResolvedCall => ({
-    address,
-    at,
-    instances: [],
-    unknown,
-    value: unknownBecause(`${address} is not resolved: ${unknown}`),
-  });
+  const repetition = repetitionOf(block, address, caller);
+  // A call with no instances needs nothing of its module.
+  const missing = (unknown: string): ResolvedCall =>
+    repetition.turns.length === 0
+      ? { address, at, instances: [], value: gather(repetition, [], address) }
+      : { address, at, instances: [], unknown, value: unknownBecause(`${address} is not resolved: ${unknown}`) };
   const [source, version] = ["source", "version"].map((each) => {
     const argument = findArgument(block.body, each);
     const value = argument && caller.evaluate(argument);
-    return value?.kind === "string" ? value.value : undefined;
+    if (value?.sensitive) setting.fail(`The module's ${each} is sensitive`, "It would be shown in paths.", at);
+    return value?.kind === "string" && !value.sensitive ? value.value : undefined;
   });
-  const repetition = repetitionOf(block, address, caller);
   if (repetition.unknown !== undefined) return missing(repetition.unknown);
-  if (repetition.turns.length === 0) return { address, at, instances: [], value: gather(repetition, [], address) };
   if (source === undefined) return missing("its source is unknown");
   const isLocal = /^\.\.?[/\\]/.test(source);
   const key = [...placement.calls.map((call) => call.name), name].join(".");
   const directory = isLocal
-    ? cleanPath(`${caller.declarations.directory}/${source.replaceAll("\\", "/")}`)
+    ? setting.tree.local(`${caller.declarations.directory}/${source.replaceAll("\\", "/")}`)
     : setting.tree.installed(key, source, version);
   const declarations = directory === undefined ? undefined : setting.declarations(directory);
   if (!declarations && isLocal)
@@ -74,7 +84,7 @@ export function resolveCall(
       error("input/too-deep", "Modules nest too deep", `The limit is ${MAX_MODULE_DEPTH} levels.`, at),
     );
 
-  const given = argumentsOf(block);
+  const given = argumentsOf(caller.declarations.layers(block));
   for (const [each, argument] of given)
     if (!declarations.variables.has(each))
       setting.fail(
@@ -95,9 +105,10 @@ export function resolveCall(
       },
     }),
   );
+  const element = setting.engine.name === "terraform" ? instanceType(declarations) : undefined;
   // Each output is on its own, since two modules may well use each other's.
   const values = instances.map(({ outputs }) =>
     lazyObject(outputs, (output) => (outputs.get(output) as () => Value)()),
   );
-  return { address, at, instances, value: gather(repetition, values, address) };
+  return { address, at, instances, value: gather(repetition, values, address, element) };
 }

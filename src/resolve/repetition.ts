@@ -13,6 +13,7 @@ import {
   STRING,
   sortedEntries,
   stringValue,
+  type Type,
   unknownBecause,
   type Value,
 } from "../value/index.ts";
@@ -41,11 +42,15 @@ export function keySuffix(key: InstanceKey | undefined): string {
 
 export function repetitionOf(block: Block, address: string, module: Evaluator): Repetition {
   const { body } = block;
-  const enabled = findBlocks(body, "lifecycle").flatMap((each) => findArgument(each.body, "enabled") ?? []);
+  const { setting, declarations } = module;
+  const [enabled = [], ...overriding] = declarations
+    .layers(block)
+    .map((layer) => findBlocks(layer, "lifecycle").flatMap((each) => findArgument(each.body, "enabled") ?? []));
+  for (const each of overriding.flat())
+    setting.warn('"enabled" is not used', "OpenTofu 1.11 ignores it in an override file.", declarations.locate(each));
   const [argument, other] = [findArgument(body, "count"), findArgument(body, "for_each"), ...enabled].filter(
     (each): each is Argument => each !== undefined,
   );
-  const { setting, declarations } = module;
   if (!argument) {
     setting.expand(address, 1, declarations.locate(block));
     return { by: undefined, turns: [{ key: undefined, extra: NO_EXTRA }] };
@@ -102,11 +107,16 @@ export function repetitionOf(block: Block, address: string, module: Evaluator): 
   };
 }
 
-/** What a reference to the whole block gives, from the value of each turn. */
-export function gather({ by, turns, unknown }: Repetition, values: readonly Value[], address: string): Value {
+/** What a reference to the whole block gives, from the value of each turn. With a type for those, it is a list or a map. */
+export function gather(
+  { by, turns, unknown }: Repetition,
+  values: readonly Value[],
+  address: string,
+  element?: Type,
+): Value {
   if (unknown !== undefined) return unknownBecause(`the instances of ${address} are unknown`);
-  if (by === "count") return { kind: "tuple", items: values };
-  return by === "for_each"
-    ? { kind: "object", entries: new Map(turns.map(({ key }, at) => [String(key), values[at] as Value])) }
-    : (values[0] ?? NULL);
+  if (by === "count") return element ? { kind: "list", element, items: values } : { kind: "tuple", items: values };
+  if (by !== "for_each") return values[0] ?? NULL;
+  const entries = new Map(turns.map(({ key }, at) => [String(key), values[at] as Value]));
+  return element ? { kind: "map", element, entries } : { kind: "object", entries };
 }
