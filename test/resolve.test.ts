@@ -1,33 +1,12 @@
 import assert from "node:assert/strict";
 import { readFileSync, symlinkSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { test } from "node:test";
 import { evaluate, resolve } from "../src/resolve.ts";
 import { assertNoErrors, converted } from "./support/convert.ts";
 import { exact, needsEngine, observe } from "./support/engine.ts";
 import { cases, cli, codes, directory } from "./support/files.ts";
-
-const attempt = (files, options = {}) =>
-  resolve(directory(typeof files === "string" ? { "main.tf": files } : files), { env: {}, ...options });
-
-function resolved(files, options = {}) {
-  const result = attempt(files, options);
-  assertNoErrors(result);
-  return JSON.parse(result.text);
-}
-
-const valuesOf = (outputs) => Object.fromEntries(Object.entries(outputs).map(([name, { value }]) => [name, value]));
-const outputs = (files, options = {}) => valuesOf(resolved(files, options).planned_values.outputs);
-const resourcesIn = (module) => [...(module.resources ?? []), ...(module.child_modules ?? []).flatMap(resourcesIn)];
-const instances = (result) => resourcesIn(result.planned_values.root_module);
-
-function assertRefused(files, pattern, options = {}) {
-  const { text, diagnostics } = attempt(files, options);
-  const errors = diagnostics.filter(({ severity }) => severity === "error");
-  assert.match(errors.map(({ summary, detail }) => `${summary}: ${detail}`).join("\n"), pattern);
-  assert.equal(text, undefined);
-  assert.ok(errors[0].subject.span, "the error has a place");
-}
+import { assertRefused, attempt, instances, outputs, resolved } from "./support/resolving.ts";
 
 for (const { name, path } of cases("reports"))
   test(`report ${name} has the outputs that the engine gives`, () => {
@@ -294,4 +273,95 @@ test("eval prints JSON, and warns of what is unknown", () => {
   assert.deepEqual([stdout, status], ["[1,null]\n", 0]);
   assert.match(stderr, /\/1: .*var\.n/);
   assert.equal(run("1", "--var", "m=1").status, 2);
+});
+
+test("an unset variable with optional attributes may equal an object", () => {
+  const text = `variable "v" { type = object({ a = optional(string) }) }
+    output "o" { value = var.v == { a = "x" } }`;
+  assert.equal(outputs(text).o, undefined);
+  assert.equal(outputs(text, { env: { TF_VAR_v: '{ a = "x" }' } }).o, true);
+});
+
+test("a path goes on from where the link to a module leads", () => {
+  const root = directory({
+    "main.tf": 'module "m" { source = "./link" }\noutput "o" { value = module.m.o }',
+    "x/y/main.tf": 'module "m" { source = "../z" }\noutput "o" { value = [path.module, module.m.o] }',
+    "x/z/main.tf": 'output "o" { value = "real" }',
+    "z/main.tf": 'output "o" { value = "beside the link" }',
+  });
+  symlinkSync("x/y", join(root, "link"));
+  const valueIn = (path) => JSON.parse(resolve(path, { env: {} }).text).planned_values.outputs.o.value;
+  assert.deepEqual(valueIn(root), ["x/y", "real"]);
+  assert.deepEqual(valueIn(join(root, "link")), [".", "real"]);
+});
+
+test("in Terraform, the instances of a module whose outputs all have types are a list or a map", () => {
+  const files = (type) => ({
+    "main.tf": `module "none" {\n source = "./m"\n count = 0\n}\nmodule "each" {\n source = "./m"\n for_each = { a = 1 }\n}
+      output "o" { value = [module.none == [], module.each == tomap(module.each)] }`,
+    "m/main.tf": `output "o" {\n value = 1\n type = ${type}\n}`,
+  });
+  assert.deepEqual(outputs(files("string")).o, [false, true]);
+  assert.deepEqual(outputs(files("any")).o, [true, false]);
+});
+
+test("a secret shows in no ephemeral output, type, module source or name from a template", () => {
+  const variable = (value) => `variable "s" {\n default = ${value}\n sensitive = true\n}\n`;
+  const [keyed, rendered] = [variable("{ FAKE-key = 1 }"), 'output "o" { value = templatestring(var.s, {}) }'];
+  for (const text of [
+    'module "m" { source = "./m" }\nresource "terraform_data" "a" { input = ephemeralasnull(module.m.o) }',
+    `${keyed}output "o" { value = true ? null : var.s }`,
+    `${variable('"./FAKE-m"')}module "m" { source = var.s }`,
+    variable('"$${FAKE-f()}"') + rendered,
+    variable('"$${provider::FAKE-p::f()}"') + rendered,
+  ]) {
+    const root = directory({
+      "main.tf": text,
+      "m/main.tf": 'output "o" {\n value = "FAKE-secret"\n ephemeral = true\n}',
+      "FAKE-m/main.tf": 'resource "terraform_data" "a" {}',
+    });
+    const { stdout, stderr } = cli(["resolve", root]);
+    assert.doesNotMatch(stdout + stderr, /FAKE-|internal error/, text);
+  }
+  assert.doesNotMatch(evaluate("tolist([var.s])", { directory: directory({ "main.tf": keyed }) }).type, /FAKE-/);
+});
+
+test("files are named from the directory as it was given", () => {
+  const cwd = directory({
+    "real/main.tf": 'module "m" { source = "./m" }',
+    "real/m/main.tf": 'output "o" { value = local.x }',
+  });
+  symlinkSync("real", join(cwd, "link"));
+  for (const given of ["real", "link", join(cwd, "link"), join("..", basename(cwd), "real")])
+    assert.ok(cli(["resolve", given], { cwd }).stderr.includes(`--> ${join(given, "m/main.tf")}:1`), given);
+});
+
+test("a path that is too long is an error", () => {
+  assertRefused('output "o" { value = fileexists(replace(format("%50000s", ""), " ", "a/")) }', /longer than/);
+});
+
+test("an ephemeral output of the root, and a null default that is not nullable, are errors", () => {
+  assertRefused('output "o" {\n value = 1\n ephemeral = true\n}', /ephemeral/);
+  assertRefused('variable "v" {\n default = null\n nullable = false\n}', /not nullable/);
+});
+
+test("the arguments of a module are checked though it has no instances", () => {
+  assertRefused(
+    { "main.tf": 'module "m" {\n source = "./m"\n count = 0\n v = 1\n}', "m/main.tf": "" },
+    /no variable "v"/,
+  );
+});
+
+test("the defaults of optional attributes leave the rest of a value as it is", () => {
+  const { planned_values } = resolved({
+    "main.tf": `module "m" {
+        source = "./m"
+        v      = { set = toset(["b", "a"]), map = tomap({ k = 1 }), items = toset([{ a = null }, { a = "d" }]) }
+      }
+      output "o" { value = module.m.o }`,
+    "m/main.tf": `variable "v" { type = object({ set = any, map = any, items = list(object({ a = optional(string, "d") })) }) }
+      output "o" { value = var.v }`,
+  });
+  const { type, value } = planned_values.outputs.o;
+  assert.deepEqual([type[1].set, type[1].map, value.items], [["set", "string"], ["map", "number"], [{ a: "d" }]]);
 });

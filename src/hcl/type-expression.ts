@@ -96,14 +96,25 @@ function readDefault(node: Expression, type: Type, reading: Reading): Value {
   return value;
 }
 
+function hasDefaults(type: Type, defaults: Defaults): boolean {
+  return defaults.has(type) || innerTypes(type).some((inner) => hasDefaults(inner, defaults));
+}
+
 /** Fills in the defaults of optional attributes at every depth. This comes before conversion to the type. */
 export function applyDefaults(value: Value, type: Type, defaults: Defaults): Value {
-  if (defaults.size === 0) return value;
+  // A part with no defaults keeps its type, which `any` would show.
+  if (defaults.size === 0 || !hasDefaults(type, defaults)) return value;
   if (value.sensitive) return markSensitive(applyDefaults(unmarked(value), type, defaults));
   const [element = DYNAMIC] = innerTypes(type);
   if ("items" in value) {
     const typeAt = (at: number): Type => (type.kind === "tuple" ? (type.elements[at] ?? DYNAMIC) : element);
-    return { kind: "tuple", items: value.items.map((item, at) => applyDefaults(item, typeAt(at), defaults)) };
+    const filled: Value = {
+      kind: "tuple",
+      items: value.items.map((item, at) => applyDefaults(item, typeAt(at), defaults)),
+    };
+    // The items of a set may have become equal, or have changed their order.
+    const settled = value.kind === "set" ? convertValue(filled, { kind: "set", element: DYNAMIC }) : filled;
+    return settled.kind === "mismatch" ? filled : settled;
   }
   if (!("entries" in value)) return value;
   const entries = new Map(value.entries);
