@@ -365,3 +365,10 @@ test("the defaults of optional attributes leave the rest of a value as it is", (
   const { type, value } = planned_values.outputs.o;
   assert.deepEqual([type[1].set, type[1].map, value.items], [["set", "string"], ["map", "number"], [{ a: "d" }]]);
 });
+
+test("--pretty indents the same result", () => {
+  const root = directory({ "main.tf": 'output "o" { value = 1 }' });
+  const [plain, pretty] = [[], ["--pretty"]].map((flags) => cli(["resolve", root, ...flags]).stdout);
+  assert.match(pretty, /^\{\n {2}"notice": /);
+  assert.deepEqual(JSON.parse(pretty), JSON.parse(plain));
+});

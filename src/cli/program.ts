@@ -221,7 +221,8 @@ export function createProgram(finish: (code: ExitCode) => void): Command {
       .description(
         "print a module's resources and outputs with their values. It is not a plan: what providers supply is unknown",
       )
-      .argument("[dir]", "a root module", "."),
+      .argument("[dir]", "a root module", ".")
+      .option("--pretty", "indent it, as on a terminal"),
   )
     .addHelpText("after", examples("resolve infra --var-file prod.tfvars", "resolve infra | conftest test -"))
     .action(async (directory, flags) => finish((await import("./resolve.ts")).runResolve(directory, flags, variables)));

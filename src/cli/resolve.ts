@@ -27,18 +27,22 @@ function optionsOf({ schema, engine, allowRead, showSensitive }: ResolveFlags, g
 }
 
 /** Indented for a person, and on one line for a program. */
-function print(text: string | undefined): ExitCode {
+function print(text: string | undefined, isPretty: boolean = false): ExitCode {
   if (text === undefined) return EXIT.failed;
-  const document = isTerminal(STDOUT) ? parseJson(text, { maxDepth: 1024 }).root : undefined;
+  const document = isPretty || isTerminal(STDOUT) ? parseJson(text, { maxDepth: 1024 }).root : undefined;
   printResult(document ? `${printDocument(document, { pretty: true }).split("\n").map(inert).join("\n")}\n` : text);
   return EXIT.done;
 }
 
-export function runResolve(directory: string, flags: ResolveFlags, variables: VariableFlags): ExitCode {
+export function runResolve(
+  directory: string,
+  flags: ResolveFlags & { readonly pretty?: boolean },
+  variables: VariableFlags,
+): ExitCode {
   tuneForShortRun();
   const { text, diagnostics } = resolve(directory, optionsOf(flags, variables));
   printDiagnostics(diagnostics, flags.format);
-  return print(text);
+  return print(text, flags.pretty);
 }
 
 export async function runEval(
