@@ -43,17 +43,19 @@ test("that warning does not hide the same error in another instance of the modul
 });
 
 // The comparison that scripts/resolve-corpus.ts relies on must be able to fail.
-const AWS = "registry.terraform.io/hashicorp/aws";
+const PROVIDER = "registry.terraform.io/hashicorp/example";
 const ATTRIBUTES = {
   name: { type: "string" },
   ordered: { type: ["list", "string"] },
   unordered: { type: ["set", "string"] },
 };
-const SCHEMAS = { provider_schemas: { [AWS]: { resource_schemas: { aws_x: { block: { attributes: ATTRIBUTES } } } } } };
+const SCHEMAS = {
+  provider_schemas: { [PROVIDER]: { resource_schemas: { example_x: { block: { attributes: ATTRIBUTES } } } } },
+};
 const WRITTEN = { name: "Web", ordered: ["a", "b"], unordered: ["a", "b"] };
 
 function judged({ after = {}, unknown = {}, name = "a", output = 1, rewrites = [] as Rewrite[] }) {
-  const text = `resource "aws_x" "a" {
+  const text = `resource "example_x" "a" {
     name      = "Web"
     ordered   = ["a", "b"]
     unordered = ["a", "b"]
@@ -64,7 +66,9 @@ function judged({ after = {}, unknown = {}, name = "a", output = 1, rewrites = [
   const change = { after: { ...WRITTEN, ...after }, after_unknown: unknown };
   const plan = {
     planned_values: {},
-    resource_changes: [{ address: `aws_x.${name}`, mode: "managed", type: "aws_x", name, provider_name: AWS, change }],
+    resource_changes: [
+      { address: `example_x.${name}`, mode: "managed", type: "example_x", name, provider_name: PROVIDER, change },
+    ],
     output_changes: { n: { after: output, after_unknown: false } },
   };
   return compareWithPlan(result.text, JSON.stringify(plan), SCHEMAS, rewrites);
@@ -94,8 +98,8 @@ test("a listed rewrite excuses only its own attribute and its own change", () =>
   const lower = (attribute): Rewrite[] => [
     { attributes: [attribute], reason: "", explains: (ours, planned) => String(ours).toLowerCase() === planned },
   ];
-  const { rewritten, differences } = judged({ after: { name: "web" }, rewrites: lower("aws_x.name") });
-  assert.deepEqual([rewritten, differences], [["aws_x.name"], []]);
-  assert.equal(judged({ after: { name: "web" }, rewrites: lower("aws_y.name") }).differences.length, 1);
-  assert.equal(judged({ after: { name: "other" }, rewrites: lower("aws_x.name") }).differences.length, 1);
+  const { rewritten, differences } = judged({ after: { name: "web" }, rewrites: lower("example_x.name") });
+  assert.deepEqual([rewritten, differences], [["example_x.name"], []]);
+  assert.equal(judged({ after: { name: "web" }, rewrites: lower("example_y.name") }).differences.length, 1);
+  assert.equal(judged({ after: { name: "other" }, rewrites: lower("example_x.name") }).differences.length, 1);
 });

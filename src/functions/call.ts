@@ -77,7 +77,7 @@ export function functionsOf(engine: EngineName, host: Host): NonNullable<Environ
   /** Those that have met a template whose text may be sensitive, and so must not repeat a name from it. */
   const discreet = new WeakSet<Evaluation>();
 
-  const render = (text: string, variables: Value, isFile: boolean, run: Evaluation): Value => {
+  const render = (node: Call, text: string, variables: Value, isFile: boolean, run: Evaluation): Value => {
     const depth = depths.get(run) ?? 0;
     if (depth > 0 && engine === "terraform") refuse("a template cannot render another");
     if (depth === MAX_TEMPLATE_DEPTH)
@@ -97,6 +97,7 @@ export function functionsOf(engine: EngineName, host: Host): NonNullable<Environ
       evaluateWithin(expression, (name) => given.get(name), [...given.keys()], run),
     );
     depths.set(run, depth);
+    if (problem?.doubt) return run.relay(node, problem);
     return problem ? refuse(`${line(problem.start)}: ${problem.message}`) : value;
   };
 
@@ -120,7 +121,7 @@ export function functionsOf(engine: EngineName, host: Host): NonNullable<Environ
       return invoke(builtin, args, {
         host,
         run,
-        render: (text, variables, isFile) => render(text, variables, isFile, run),
+        render: (text, variables, isFile) => render(node, text, variables, isFile, run),
       });
     } catch (thrown) {
       if (!(thrown instanceof CallError)) throw thrown;
@@ -175,15 +176,15 @@ function invoke(
   return result;
 }
 
-/** An argument with an unknown part may yet fail, so neither function can choose. */
+/** An argument with an unknown part may yet fail, and one in doubt may not, so neither function can choose. */
 function attempt(name: "try" | "can", { args }: Call, evaluate: Evaluate, run: Evaluation): Value {
   if (args.length === 0 || (name === "can" && args.length > 1))
     refuse(`it takes ${name === "try" ? "at least " : ""}1`);
   const causes: string[] = [];
   for (const argument of args) {
     const [value, [problem]] = run.tentatively(() => evaluate(argument));
-    if (problem) causes.push(problem.message);
-    else if (!isWhollyKnown(value))
+    if (problem && !problem.doubt) causes.push(problem.message);
+    else if (problem || !isWhollyKnown(value))
       return run.operand(value, true) && unknownValue(name === "can" ? BOOL : { kind: "dynamic" });
     else return name === "can" ? boolValue(true) : value;
   }

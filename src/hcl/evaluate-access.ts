@@ -22,7 +22,11 @@ export function getMember(object: Value, name: string, span: Span, run: Evaluati
   if (object.kind !== "unknown") return run.fail(span, `A ${object.kind} value has no attributes`);
   const known = object.known?.get(name);
   if (known) return known;
-  const { type } = object;
+  const { type, doubt } = object;
+  if (doubt) {
+    run.keep([{ start: span.start, end: span.end, message: doubt.detail, doubt }]);
+    return UNKNOWN;
+  }
   const inner =
     type.kind === "object"
       ? type.attributes.get(name)

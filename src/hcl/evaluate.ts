@@ -148,7 +148,7 @@ function evaluateNode(node: Expression, scope: Scope, run: Evaluation): Value {
       return inner(node.inner);
     case "embedded": {
       const [value, problems] = run.tentatively(() => inner(node.inner));
-      for (const { message } of problems) run.fail(node, message);
+      for (const problem of problems) run.relay(node, problem);
       return value;
     }
   }

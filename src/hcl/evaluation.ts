@@ -1,6 +1,7 @@
 import type { Span } from "../diagnostics/index.ts";
 import {
   convertValue,
+  type Doubt,
   hasSensitivePart,
   reasonOf,
   type Type,
@@ -13,6 +14,7 @@ import type { Call, Expression } from "./ast.ts";
 /** Why an expression has no value. The message never quotes a value. */
 export interface Problem extends Span {
   readonly message: string;
+  readonly doubt?: Doubt;
 }
 
 /** The variables that an expression can see. */
@@ -63,6 +65,12 @@ export class Evaluation {
   fail(span: Span, message: string, result: Value = UNKNOWN): Value {
     this.problems.push({ start: span.start, end: span.end, message });
     return result;
+  }
+
+  /** Reports a problem from another text at a span of this one. */
+  relay({ start, end }: Span, problem: Problem): Value {
+    this.problems.push({ ...problem, start, end });
+    return UNKNOWN;
   }
 
   /** Runs a step whose problems may turn out not to count, and hands them back. */

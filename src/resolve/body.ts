@@ -103,7 +103,17 @@ export class BodyEvaluator {
       for (const each of more) made.push(each);
     }
     const [element, items] = [blockType(nested.block), made.map(({ value }) => value)];
-    if (items.length === 0 || nested.nesting === "single" || nested.nesting === "group") return items[0];
+    const isSingle = nested.nesting === "single" || nested.nesting === "group";
+    if ((isSingle && items.length > 1) || (nested.nesting === "map" && hasRepeatedLabel(made))) {
+      const last = group.at(-1) as Block;
+      this.module.setting[this.reaction](
+        `Too many "${itemName(last)}" blocks`,
+        `In ${this.address}, only one may be given${isSingle ? "" : " for each label"}.`,
+        this.module.declarations.locate(last),
+      );
+      return unknownBecause("it has an error", nestedType(nested));
+    }
+    if (items.length === 0 || isSingle) return items[0];
     if (nested.nesting === "map") return blockMap(element, made);
     return nested.nesting === "set" ? blockSet(element, items) : { kind: "list", element, items };
   }
@@ -150,6 +160,11 @@ export class BodyEvaluator {
       return { label, value: markSensitive(this.object([content.body], inner), value.sensitive === true) };
     });
   }
+}
+
+function hasRepeatedLabel(made: readonly Made[]): boolean {
+  const labels = made.flatMap(({ label }) => (label.kind === "string" ? [label.value] : []));
+  return new Set(labels).size < labels.length;
 }
 
 /** Labels become keys, so the map is as unknown and as sensitive as they are. */

@@ -10,6 +10,7 @@ import {
   loadedFiles,
   type Module,
   mergeOverrides,
+  type Note,
 } from "../config/index.ts";
 import { type Diagnostic, error, type Location, locate, type Source, type Span } from "../diagnostics/index.ts";
 import { type Layers, readLayers } from "./layers.ts";
@@ -26,6 +27,7 @@ export interface Declarations {
     Record<"resource" | "data" | "ephemeral", ReadonlyMap<string, ReadonlyMap<string, Block>>>
   >;
   readonly diagnostics: readonly Diagnostic[];
+  readonly notes: readonly Note[];
   layers(block: Block): Layers;
   locate(item: Item, span?: Span): Location;
 }
@@ -83,7 +85,8 @@ export function declarationsOf(module: Module, directory: string): Declarations 
       add(ofType, second, block);
     }
   }
-  for (const each of files.flatMap(({ notes }) => notes)) {
+  const notes = files.flatMap((file) => file.notes);
+  for (const each of notes) {
     if (each.kind === "repair" && !each.owner)
       diagnostics.push(error(each.problem.code, each.problem.summary, each.problem.detail, each.at));
     if ((each.kind === "unknown" || each.kind === "wrong-form") && isLanguageNote(each))
@@ -97,6 +100,7 @@ export function declarationsOf(module: Module, directory: string): Declarations 
     locals,
     resources,
     diagnostics,
+    notes,
     layers: (block) => layers.get(blockAddress(block)) ?? [block.body],
     locate: at,
   };

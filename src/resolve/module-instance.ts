@@ -8,12 +8,12 @@ import {
   findBlocks,
   isFlagSet,
 } from "../config/index.ts";
-import { didYouMean, type Location } from "../diagnostics/index.ts";
+import { didYouMean, type Location, warning } from "../diagnostics/index.ts";
 import { Abort, type Evaluated, type Expression, evaluate, type Problem } from "../hcl/index.ts";
 import {
   BOOL,
   convertValue,
-  hasSensitivePart,
+  innerValues,
   markSensitive,
   STRING,
   stringValue,
@@ -24,6 +24,7 @@ import type { Declarations } from "./declarations.ts";
 import { lazyObject } from "./lazy.ts";
 import { type ResolvedCall, resolveCall } from "./module-call.ts";
 import { type ResolvedResource, resolveResource, resourceAddress } from "./resources.ts";
+import { describeDoubt } from "./schema-findings.ts";
 import { type Evaluator, type Extra, NO_EXTRA, type Reaction, type Setting, type Supplied } from "./setting.ts";
 import { variableValue } from "./variables.ts";
 
@@ -39,6 +40,17 @@ export interface Placement {
 
 export function sentenceOf({ message }: Problem): string {
   return /[.?]$/.test(message) ? message : `${message}.`;
+}
+
+/** A resource as a whole is unknown, but still holds its attributes. */
+function holdsSecret(value: Value): boolean {
+  const parts = value.kind === "unknown" ? [...(value.known?.values() ?? [])] : innerValues(value);
+  return value.sensitive === true || parts.some(holdsSecret);
+}
+
+/** The one problem of an expression that is reported. */
+export function gravest(problems: readonly Problem[]): Problem | undefined {
+  return problems.find(({ doubt }) => doubt?.severity !== "warning") ?? problems[0];
 }
 
 export class ModuleInstance implements Evaluator {
@@ -92,8 +104,13 @@ export class ModuleInstance implements Evaluator {
 
   evaluate(argument: Argument, extra: Extra = NO_EXTRA, reaction: Reaction = "fail"): Value {
     const { value, problems } = this.evaluateExpression(argument.expression, extra);
-    const [problem] = problems;
+    const problem = gravest(problems);
     if (!problem) return value;
+    if (problem.doubt) {
+      const severity = reaction === "warn" ? "warning" : problem.doubt.severity;
+      this.setting.report(describeDoubt({ ...problem.doubt, severity }, this.declarations.locate(argument)));
+      return value;
+    }
     this.setting[reaction](
       `Cannot evaluate "${argument.name}"`,
       sentenceOf(problem),
@@ -148,8 +165,17 @@ export class ModuleInstance implements Evaluator {
     const value = constraint ? convertToDeclared(this.evaluate(argument), constraint) : this.evaluate(argument);
     if (value.kind === "mismatch") return fail(`It does not fit its type: ${value.message}.`);
     if (isFlagSet(body, "ephemeral")) return unknownBecause(`${this.prefix}output.${labels[0]} is ephemeral`);
-    // The engine refuses an output of the root that has a secret and does not say so. Here it is hidden.
-    return markSensitive(value, isFlagSet(body, "sensitive") || (this.prefix === "" && hasSensitivePart(value)));
+    const isUndeclaredSecret = this.prefix === "" && !isFlagSet(body, "sensitive") && holdsSecret(value);
+    if (isUndeclaredSecret)
+      this.setting.report(
+        warning(
+          "resolve/invalid",
+          `Output "${labels[0]}" holds a sensitive value`,
+          "The engine refuses it without sensitive = true. Here all of it counts as sensitive.",
+          this.declarations.locate(block),
+        ),
+      );
+    return markSensitive(value, isFlagSet(body, "sensitive") || isUndeclaredSecret);
   }
 
   private root(name: string): Value | undefined {

@@ -11,10 +11,11 @@ import { parseExpression } from "../hcl/index.ts";
 import { sizeOf, type Value } from "../value/index.ts";
 import type { Declarations } from "./declarations.ts";
 import type { ResolvedCall } from "./module-call.ts";
-import { ModuleInstance, sentenceOf } from "./module-instance.ts";
+import { gravest, ModuleInstance, sentenceOf } from "./module-instance.ts";
 import type { Resolution } from "./print.ts";
 import type { ResolvedInstance } from "./resources.ts";
-import { Setting, type Supplied, type Tree } from "./setting.ts";
+import { schemaFindings } from "./schema-findings.ts";
+import { type Inspect, Setting, type Supplied, type Tree } from "./setting.ts";
 
 /** A value for a variable, and what it means if the module has no such one. Later ones win. */
 export interface Assignment extends Supplied {
@@ -28,8 +29,13 @@ export interface Outcome<T> {
   readonly diagnostics: readonly Diagnostic[];
 }
 
-function within<T>(tree: Tree, assignments: readonly Assignment[], work: (root: ModuleInstance) => T): Outcome<T> {
-  const setting = new Setting(tree);
+function within<T>(
+  tree: Tree,
+  assignments: readonly Assignment[],
+  inspect: Inspect,
+  work: (root: ModuleInstance) => T,
+): Outcome<T> {
+  const setting = new Setting(tree, inspect);
   try {
     const declarations = setting.declarations(".") as Declarations;
     for (const { name, ifUndeclared, at } of assignments.filter((each) => !declarations.variables.has(each.name))) {
@@ -52,7 +58,7 @@ function within<T>(tree: Tree, assignments: readonly Assignment[], work: (root: 
 }
 
 export function resolveTree(tree: Tree, assignments: readonly Assignment[]): Outcome<Resolution> {
-  return within(tree, assignments, (root) => {
+  return within(tree, assignments, schemaFindings, (root) => {
     const [instances, missingCalls, modules]: [ResolvedInstance[], ResolvedCall[], ModuleInstance[]] = [[], [], [root]];
     for (const module of modules) {
       module.complete();
@@ -80,12 +86,15 @@ export function resolveTree(tree: Tree, assignments: readonly Assignment[]): Out
 export function evaluateInTree(source: Source, tree: Tree, assignments: readonly Assignment[]): Outcome<Value> {
   const { expression, diagnostics } = parseExpression(source.text, { filename: source.name });
   if (!expression) return { diagnostics };
-  return within(tree, assignments, (root) => {
+  const nothing: Inspect = () => [];
+  return within(tree, assignments, nothing, (root) => {
     const { value, problems } = root.evaluateExpression(expression);
-    for (const problem of problems.slice(0, 1))
-      root.setting.report(
-        error("hcl/evaluation", "Cannot evaluate the expression", sentenceOf(problem), locate(source, problem)),
-      );
+    const problem = gravest(problems);
+    if (problem)
+      root.setting.report({
+        ...error("hcl/evaluation", "Cannot evaluate the expression", sentenceOf(problem), locate(source, problem)),
+        severity: problem.doubt?.severity ?? "error",
+      });
     // The outputs of a module are worked out when they are read, and their errors must be known before the result is.
     sizeOf(value);
     return value;

@@ -5,6 +5,7 @@ import { BUILT_IN, fullAddress, markDeclared } from "../schema/index.ts";
 import { DYNAMIC, mapInner, markSensitive, typeOf, unknownBecause, type Value } from "../value/index.ts";
 import { BodyEvaluator, FROM_PROVIDER } from "./body.ts";
 import { gather, keySuffix, repetitionOf } from "./repetition.ts";
+import { doubtOf } from "./schema-findings.ts";
 import type { Evaluator } from "./setting.ts";
 
 export interface ResolvedInstance {
@@ -67,6 +68,7 @@ export function resolveResource(block: Block, module: Evaluator): ResolvedResour
       unknown: repetition.unknown,
     };
   });
+  const doubt = owner && schema && doubtOf(type, owner);
   const referenced = instances.map(({ values, address: own }): Value => {
     const reason = isManaged ? `the provider supplies it for ${own}` : `it comes from ${own}`;
     // A data source may answer with anything, even for its own arguments.
@@ -78,7 +80,13 @@ export function resolveResource(block: Block, module: Evaluator): ResolvedResour
     // Another version of the provider may have more attributes.
     return found?.isExact && schema
       ? object
-      : { kind: "unknown", type: DYNAMIC, reason, known: "entries" in object ? object.entries : new Map() };
+      : {
+          kind: "unknown",
+          type: DYNAMIC,
+          reason,
+          known: "entries" in object ? object.entries : new Map(),
+          ...(doubt && { doubt }),
+        };
   });
   return { instances, value: gather(repetition, referenced, address) };
 }

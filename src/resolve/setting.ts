@@ -33,10 +33,14 @@ export interface Supplied {
   readonly at?: Location | undefined;
 }
 
+/** Finds more in each module when it is loaded. An error ends the resolution. */
+export type Inspect = (declarations: Declarations, engine: Engine) => readonly Diagnostic[];
+
 export class Setting {
   readonly tree: Tree;
   readonly engine: Engine;
   readonly call: NonNullable<Environment["call"]>;
+  private readonly inspect: Inspect;
   private readonly scheduler: Scheduler;
   private readonly places = new WeakMap<Cell<unknown>, Location>();
   private readonly found = new Map<string, Diagnostic>();
@@ -44,7 +48,8 @@ export class Setting {
   private readonly counts = new Map<string, number>();
   private instances = 0;
 
-  constructor(tree: Tree) {
+  constructor(tree: Tree, inspect: Inspect) {
+    this.inspect = inspect;
     this.tree = tree;
     this.engine = tree.root.engine;
     this.call = functionsOf(this.engine.name, tree.host);
@@ -102,8 +107,9 @@ export class Setting {
     if (!this.modules.has(directory)) {
       const module = directory === "." ? this.tree.root : this.tree.load(directory);
       const declarations = module && declarationsOf(module, directory);
-      for (const diagnostic of declarations?.diagnostics ?? []) this.report(diagnostic);
-      const fatal = declarations?.diagnostics.find(({ severity }) => severity === "error");
+      const diagnostics = declarations ? [...declarations.diagnostics, ...this.inspect(declarations, this.engine)] : [];
+      for (const diagnostic of diagnostics) this.report(diagnostic);
+      const fatal = diagnostics.find(({ severity }) => severity === "error");
       if (fatal) throw new DiagnosticError(fatal);
       this.modules.set(directory, declarations);
     }

@@ -23,6 +23,7 @@ export { memberType } from "./typed-parts.ts";
 export { unify } from "./unify.ts";
 export {
   boolValue,
+  type Doubt,
   equalValues,
   innerValues,
   isWhollyKnown,

@@ -13,6 +13,8 @@ type Content =
       readonly reason?: string | undefined;
       /** For an unknown object: the attributes that are known of it. */
       readonly known?: ReadonlyMap<string, Value>;
+      /** With `known`: it probably has no other attributes. */
+      readonly doubt?: Doubt;
     }
   | { readonly kind: "string"; readonly value: string }
   | { readonly kind: "number"; readonly value: Exact }
@@ -21,6 +23,12 @@ type Content =
   | { readonly kind: "list" | "set"; readonly element: Type; readonly items: readonly Value[] }
   | { readonly kind: "object"; readonly entries: ReadonlyMap<string, Value> }
   | { readonly kind: "map"; readonly element: Type; readonly entries: ReadonlyMap<string, Value> };
+
+/** What to report of something that is probably a mistake. It may be none, so no result can rest on its failing. */
+export interface Doubt {
+  readonly severity: "error" | "warning";
+  readonly detail: string;
+}
 
 /** The way from a value to one inside it. */
 export type Path = readonly (string | number)[];
