@@ -1,8 +1,10 @@
 import {
   type Block,
   type Body,
+  bySchema,
   type ConfigFile,
   describeOwner,
+  describeUnknownType,
   findArgument,
   findBlocks,
   type Item,
@@ -11,12 +13,11 @@ import {
   type Shape,
   schemaRemedy,
 } from "../config/index.ts";
-import { type Diagnostic, didYouMean, error, locate, warning } from "../diagnostics/index.ts";
+import { type Diagnostic, error, locate, warning } from "../diagnostics/index.ts";
 import { rootName } from "../hcl/index.ts";
 import { checkJsonText } from "./check-json-text.ts";
 import { checkConstant, checkLoneNames, checkNames } from "./check-language.ts";
 import { checkArgument } from "./check-values.ts";
-import { bySchema } from "./findings.ts";
 
 /** Where an item stands. */
 export interface Place {
@@ -93,11 +94,10 @@ function checkOwner(block: Block, { source }: ConfigFile): Diagnostic[] {
   const { owner } = block.body.shape;
   if (!kind || !owner?.provider || owner.root) return [];
   const at = locate(source, block);
-  const { found } = owner.provider;
-  if (!found) return [warning("schema/missing", `Blocks of ${owner.name} were not checked`, schemaRemedy(owner), at)];
-  const [type = ""] = block.labels;
-  const detail = `There is no such ${kind} type in ${describeOwner(owner)}.${didYouMean(type, found.schema.names(kind))}`;
-  return [bySchema(error("config/unknown-name", `Unknown ${kind} type "${type}"`, detail, at), owner)];
+  return [
+    describeUnknownType(block, at) ??
+      warning("schema/missing", `Blocks of ${owner.name} were not checked`, schemaRemedy(owner), at),
+  ];
 }
 
 const misplacedByFile = new WeakMap<ConfigFile, Map<Shape, string[]>>();

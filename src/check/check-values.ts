@@ -2,6 +2,7 @@ import {
   type Argument,
   addressStep,
   type Body,
+  bySchema,
   convertToDeclared,
   declaredType,
   describeOwner,
@@ -10,7 +11,6 @@ import { type Diagnostic, didYouMean, error, locate, type Source, warning } from
 import { type Expression, evaluate, someExpression, type TypeConstraint, unwrap } from "../hcl/index.ts";
 
 import { convertValue, type Mismatch, STRING, type Type, UNKNOWN, unknownValue, type Value } from "../value/index.ts";
-import { bySchema } from "./findings.ts";
 
 /** As much of a value as is written out. The rest is unknown. */
 export function writtenValue(written: Expression): Value {

@@ -27,9 +27,12 @@ export {
   roleOf,
 } from "./decode-module.ts";
 export {
+  bySchema,
   describeEngineDependence,
   describeName,
   describeOwner,
+  describeRejection,
+  describeUnknownType,
   isLanguageNote,
   schemaRemedy,
 } from "./describe-note.ts";
@@ -56,4 +59,3 @@ export {
 export { mergeOverrides } from "./overrides.ts";
 export { type Declaration, declaredProviders } from "./providers.ts";
 export { isTemplate } from "./read-argument.ts";
-export { knownNames } from "./shape.ts";

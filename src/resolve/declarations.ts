@@ -4,7 +4,7 @@ import {
   type Block,
   type Body,
   blockAddress,
-  describeName,
+  describeRejection,
   type Item,
   isLanguageNote,
   loadedFiles,
@@ -27,6 +27,7 @@ export interface Declarations {
     Record<"resource" | "data" | "ephemeral", ReadonlyMap<string, ReadonlyMap<string, Block>>>
   >;
   readonly diagnostics: readonly Diagnostic[];
+  /** Those that are not among the diagnostics. */
   readonly notes: readonly Note[];
   layers(block: Block): Layers;
   locate(item: Item, span?: Span): Location;
@@ -85,12 +86,12 @@ export function declarationsOf(module: Module, directory: string): Declarations 
       add(ofType, second, block);
     }
   }
-  const notes = files.flatMap((file) => file.notes);
-  for (const each of notes) {
-    if (each.kind === "repair" && !each.owner)
-      diagnostics.push(error(each.problem.code, each.problem.summary, each.problem.detail, each.at));
-    if ((each.kind === "unknown" || each.kind === "wrong-form") && isLanguageNote(each))
-      diagnostics.push(describeName(each, module.engine));
+  const notes: Note[] = [];
+  for (const each of files.flatMap((file) => file.notes)) {
+    const isOfLanguage = each.kind === "repair" ? !each.owner : isLanguageNote(each);
+    const rejection = isOfLanguage && describeRejection(each, module.engine);
+    if (rejection) diagnostics.push(rejection);
+    else notes.push(each);
   }
   return {
     directory,

@@ -1,15 +1,12 @@
 // The names in a module that its providers' schemas do not have. The engine refuses them before it evaluates anything.
 import {
   type Argument,
-  type Block,
-  describeName,
+  bySchema,
   describeOwner,
+  describeRejection,
+  describeUnknownType,
   type Item,
-  isLanguageNote,
-  knownNames,
-  type Note,
   type Owner,
-  schemaRemedy,
 } from "../config/index.ts";
 import { type Diagnostic, didYouMean, error, type Location } from "../diagnostics/index.ts";
 import { type Traversal, type TraversalStep, traversals } from "../hcl/index.ts";
@@ -19,20 +16,13 @@ import type { Declarations } from "./declarations.ts";
 
 const NO_ATTRIBUTE = "No such attribute";
 
-/** A finding is an error if the engine could use the schema's version, and has a way out unless it surely will. */
-function bySchema<T extends Pick<Diagnostic, "severity" | "detail">>(finding: T, owner: Owner | undefined): T {
-  const found = owner?.provider?.found;
-  if (!owner || !found || found.isExact) return finding;
-  return { ...finding, severity: found.fits ? "error" : "warning", detail: `${finding.detail} ${schemaRemedy(owner)}` };
-}
-
 export function schemaFindings(declarations: Declarations, engine: Engine): Diagnostic[] {
   const { notes, variables, locals, outputs, calls, resources } = declarations;
   const blocks = Object.values(resources).flatMap((types) => [...types.values()].flatMap((all) => [...all.values()]));
   const items = [...variables.values(), ...locals.values(), ...blocks, ...calls.values(), ...outputs.values()];
   return [
-    ...blocks.flatMap((block) => typeFinding(block, declarations) ?? []),
-    ...notes.flatMap((note) => noteFinding(note, engine) ?? []),
+    ...blocks.flatMap((block) => describeUnknownType(block, declarations.locate(block)) ?? []),
+    ...notes.flatMap((note) => describeRejection(note, engine) ?? []),
     ...items
       .flatMap(argumentsIn)
       .flatMap((argument) =>
@@ -56,21 +46,6 @@ export function describeDoubt({ severity, detail }: Doubt, at: Location): Diagno
 
 function argumentsIn(item: Item): Argument[] {
   return item.kind === "argument" ? [item] : item.body.items.flatMap(argumentsIn);
-}
-
-function typeFinding(block: Block, { locate }: Declarations): Diagnostic | undefined {
-  const [kind, { owner }, [type = ""]] = [block.slot.rule?.schema, block.body.shape, block.labels];
-  const found = owner?.provider?.found;
-  if (!kind || !owner || !found || owner.root) return undefined;
-  const detail = `There is no such ${kind} type in ${describeOwner(owner)}.${didYouMean(type, found.schema.names(kind))}`;
-  return bySchema(error("config/unknown-name", `Unknown ${kind} type "${type}"`, detail, locate(block)), owner);
-}
-
-function noteFinding(note: Note, engine: Engine): Diagnostic | undefined {
-  if (note.kind === "repair" && note.owner)
-    return bySchema(error(note.problem.code, note.problem.summary, note.problem.detail, note.at), note.owner);
-  if ((note.kind !== "unknown" && note.kind !== "wrong-form") || isLanguageNote(note)) return undefined;
-  return bySchema(describeName(note, engine, didYouMean(note.name, knownNames(note.shape))), note.shape.owner);
 }
 
 function referenceFinding(
