@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
+import { gzipSync } from "node:zlib";
 import { comparePlans, reportPlans } from "terrajson/plan";
 import { needsBrowser, watchedPage } from "./support/browser.ts";
 import { cli, directory } from "./support/files.ts";
@@ -114,6 +115,66 @@ test("no change goes unseen or is made light of", async () => {
   assert.doesNotMatch(await show(planOf([forced])), /cosmetic/);
   const drift = [change("a.b", "update", { n: 1 }, { n: 2 })];
   assert.match(await show(planOf([], { resource_drift: drift }), { allDrift: true }), /1 object changed outside/);
+});
+
+/** A plan in which `secrets` are marked, and a policy changes. */
+const withSecrets = (secrets, before, after, more = {}) => {
+  const marked = Object.fromEntries(secrets.map((secret, at) => [`s${at}`, secret]));
+  const mask = Object.fromEntries(Object.keys(marked).map((key) => [key, true]));
+  const [old, next] = [before, after].map((policy) => ({
+    policy: typeof policy === "object" && policy ? JSON.stringify(policy) : policy,
+  }));
+  return planOf(
+    [
+      change("aws_ssm_parameter.s", "no-op", marked, marked, { after_sensitive: mask }),
+      change("aws_iam_policy.p", "update", old, next),
+    ],
+    more,
+  );
+};
+
+async function showSafely(plan, secret) {
+  for (const format of ["text", "markdown", "html"])
+    assert.doesNotMatch(await show(plan, { format }), new RegExp(`${secret}|\0|u0000|hidden \\d`));
+  return show(plan);
+}
+
+test("a document that repeats a secret loses only the leaves and keys that hold it, and the report says why", async () => {
+  const policy = (Action, more = {}) => ({
+    Statement: [{ Sid: "production", Action, Resource: "arn:aws:s3:::production/*", ...more }],
+  });
+  const shown = (before, after) =>
+    showSafely(withSecrets(["production", 7654321], before, after), "production|7654321");
+  const text = await shown(policy(["a"]), policy(["a", "b"], { Condition: { production: 1, n: 7654321 } }));
+  assert.match(text, /\+ Statement\[Sid=\(sensitive copy\)\]\.Action\[\] = "b"\n/);
+  assert.match(text, /Condition = \{ "\(sensitive \d+\)" = 1, n = \(sensitive copy\) \}/);
+  assert.equal(text.match(/repeats a secret/g).length, 1);
+  assert.match(await shown({ a: "production-1" }, { a: "other" }), /a = \(sensitive copy\) → \(sensitive copy\)/);
+  assert.match(await shown("text", { a: "production" }), /"text" → "\{\\"a\\":\(sensitive copy\)\}"/);
+  assert.match(await shown(null, '{"a":"production","b":"\\u0070roduction","c":1}'), /b = \(sensitive copy\)\n.*c = 1/);
+  assert.doesNotMatch(await shown({ a: "production", n: 1 }, { a: "production", n: 2 }), /sensitive|secret/);
+  const checks = [{ address: { to_display: "check.c" }, status: "fail", problems: [{ message: "No production!" }] }];
+  assert.match(await showSafely(withSecrets(["production"], 1, 2, { checks }), "production"), /│ \(sensitive copy\)/);
+});
+
+test("a document is hidden whole if a copy spans its leaves, is encoded or is part of a larger secret", async () => {
+  const login = { user: "bob", word: "production" };
+  const lines = ["bob", "the longest line of them all"];
+  for (const [secret, document] of [
+    [JSON.stringify(login), { login }],
+    [JSON.stringify(login), JSON.stringify(login, undefined, 2)],
+    ['"bob","word', login],
+    [login, login],
+    [lines.join("\n"), { lines, also: "production" }],
+    ["FAKE-secret", { ...login, packed: btoa("a FAKE-secret") }],
+    ["FAKE-secret", { ...login, packed: gzipSync("FAKE-secret").toString("base64") }],
+    ["FAKE secret", { ...login, url: "?FAKE%20secret" }],
+    ["FAKE-secret", '{"user":"bob","word":"production","word":1}'],
+    ["FAKE-secret", '{"user":"bob","word":"production"'],
+  ]) {
+    const text = await showSafely(withSecrets(["production", secret], null, document), "production|bob|FAKE");
+    assert.match(text, /\+ policy = \(sensitive copy\)\n/);
+  }
 });
 
 test("instances that change alike fold, and Markdown drops detail before any destruction", async () => {

@@ -1,6 +1,7 @@
 // Deciding what is hidden in one value of a plan.
 import { type Json, type Member, membersOf, printGoJson, stringAt } from "../json/index.ts";
 import type { BlockSchema, NestedSchema } from "../schema/index.ts";
+import { hideInDocument } from "./hide-in-document.ts";
 import type { Gunzip } from "./packed-texts.ts";
 import { SecretIndex } from "./secret-index.ts";
 import { isTrue, partsOf } from "./view.ts";
@@ -102,8 +103,16 @@ function keysOf(node: Json): string[] {
   return membersOf(node).flatMap(({ key, value }) => [key, ...keysOf(value)]);
 }
 
-/** Equal hidden values get the same number. */
-export type Placeholder = (number: number, verdict: "secret" | "uncovered") => Json;
+/** Why a value is hidden: it is marked, no schema covers it, or it repeats a secret. */
+export type Cause = "secret" | "uncovered" | "copy";
+
+export interface HidingOptions {
+  readonly gunzip: Gunzip;
+  /** What stands for a hidden value. Equal values get the same number. */
+  readonly placeholder: (number: number, cause: Cause) => Json;
+  /** In a string that holds JSON, hide only the leaves and keys with a copy, where that is enough. */
+  readonly keepsDocuments?: boolean;
+}
 
 /** Goes over the plans twice: first to collect their secrets, and then to hide those and their copies. */
 export class Hider {
@@ -112,13 +121,13 @@ export class Hider {
   /** The lists and objects that are secrets, by the resource that has them. */
   private readonly wholes = new Map<string, Set<string>>();
   private readonly numbers = new Map<string, number>();
-  private readonly placeholder: Placeholder;
+  private readonly options: HidingOptions;
   private readonly isAttribute: (key: string) => boolean;
 
-  constructor(placeholder: Placeholder, gunzip: Gunzip, isAttribute: (key: string) => boolean) {
-    this.secrets = new SecretIndex(gunzip);
+  constructor(options: HidingOptions, isAttribute: (key: string) => boolean) {
+    this.secrets = new SecretIndex(options.gunzip);
     this.isAttribute = isAttribute;
-    this.placeholder = placeholder;
+    this.options = options;
   }
 
   /** `owner` is the resource that the value belongs to. */
@@ -127,19 +136,21 @@ export class Hider {
     const verdict = verdictOf(guard);
     if (this.isCollecting && verdict === "secret") this.collect(node, owner);
     else if (this.isCollecting && verdict)
-      for (const text of leavesOf(node)) if (text.length >= DOUBTFUL_LENGTH) this.secrets.add(text, owner);
+      for (const text of leavesOf(node))
+        if (text.length >= DOUBTFUL_LENGTH) this.secrets.add(text, owner, node.kind !== "string");
     if (this.isCollecting && (verdict || (guard.masks.length === 0 && !guard.schema))) return node;
-    if (!this.isCollecting && (verdict || this.isCopy(node, owner))) return this.hidden(node, verdict ?? "secret");
+    if (verdict) return this.hidden(node, verdict);
+    if (!this.isCollecting && this.isCopy(node, owner)) return this.withoutCopies(node, owner);
     if (node.kind !== "array" && node.kind !== "object") return node;
     const step = stepper(guard);
     return mapParts(node, (inner, at) => this.value(inner, step(at), owner), this.isCollecting ? undefined : this.key);
   }
 
   /** Hides a value without taking it for a secret whose copies are hidden too. */
-  hidden(node: Json, verdict: "secret" | "uncovered"): Json {
+  hidden(node: Json, cause: Cause): Json {
     return this.isCollecting || node.kind === "null"
       ? node
-      : this.placeholder(this.numberOf(printGoJson(node)), verdict);
+      : this.options.placeholder(this.numberOf(printGoJson(node)), cause);
   }
 
   mayHaveCopies(root: Json, owner: string): boolean {
@@ -161,20 +172,38 @@ export class Hider {
   readonly key = (key: string): string => {
     if (this.isCollecting || !this.secrets.isCopy(key)) return key;
     const isChance = /^[a-z_]+\d*$/.test(key) && !this.secrets.isPlainCopy(key, UNLIKELY_LENGTH);
-    return isChance || this.isAttribute(key) ? key : `(sensitive ${this.numberOf(key)})`;
+    return isChance || this.isAttribute(key) ? key : this.hiddenKey(key);
   };
 
   address(text: string): string {
     return text.includes('["') ? text.replace(/(?<=\[")(?:[^"\\]|\\.)*(?="\])/gs, this.key) : text;
   }
 
+  private hiddenKey(key: string): string {
+    return `(sensitive ${this.numberOf(key)})`;
+  }
+
+  private withoutCopies(node: Json, owner: string): Json {
+    const value =
+      this.options.keepsDocuments && node.kind === "string"
+        ? hideInDocument(node.value, {
+            placesIn: (text) => this.secrets.placesIn(text, owner),
+            isCopy: (inner) => this.isCopy(inner, owner),
+            hideLeaf: (leaf) => this.hidden(leaf, "copy"),
+            hideKey: (key) => this.hiddenKey(key),
+          })
+        : undefined;
+    return value === undefined ? this.hidden(node, "copy") : { kind: "string", value };
+  }
+
   /** A short text within a secret says little on its own, so it counts only with the whole. */
   private collect(secret: Json, owner: string): void {
     const isLeaf = secret.kind !== "array" && secret.kind !== "object";
     const leaves = leavesOf(secret);
-    for (const text of leaves) this.secrets.add(text, isLeaf || text.length > 3 ? owner : undefined);
+    for (const text of leaves) this.secrets.add(text, isLeaf || text.length > 3 ? owner : undefined, !isLeaf);
     for (const key of keysOf(secret))
-      if (key.length >= DOUBTFUL_LENGTH && !WORDS.test(key) && !this.isAttribute(key)) this.secrets.add(key, undefined);
+      if (key.length >= DOUBTFUL_LENGTH && !WORDS.test(key) && !this.isAttribute(key))
+        this.secrets.add(key, undefined, true);
     if (!isLeaf && leaves.length > 0)
       this.wholes.set(owner, (this.wholes.get(owner) ?? new Set<string>()).add(printGoJson(secret)));
   }

@@ -9,6 +9,7 @@ export {
   splitAddress,
 } from "./address.ts";
 export { decodeJsonState, decodePlan } from "./decode.ts";
+export type { Cause } from "./hiding.ts";
 export {
   type Action,
   type Change,

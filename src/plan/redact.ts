@@ -6,21 +6,19 @@ import {
   declaresSecrets,
   type Guard,
   Hider,
+  type HidingOptions,
   mapParts,
   OPEN,
-  type Placeholder,
   SECRET,
   stepper,
   verdictOf,
 } from "./hiding.ts";
-import type { Gunzip } from "./packed-texts.ts";
 import { type Coverage, guardOf, NO_SCHEMA, redactConfiguration, secretVariables } from "./redact-configuration.ts";
 import { hasMark, isTrue } from "./view.ts";
 
-export interface RedactOptions {
-  readonly gunzip: Gunzip;
+export interface RedactOptions extends Omit<HidingOptions, "placeholder"> {
   /** Default: the text `REDACTED`. */
-  readonly placeholder?: Placeholder;
+  readonly placeholder?: HidingOptions["placeholder"];
   /** Sections that only tell secrets, and become null. */
   readonly leftOut?: readonly string[];
 }
@@ -44,11 +42,11 @@ const STRUCTURE = new Set(
 /** Redacts several documents together, so that a secret of one is hidden in all. */
 export function redactDocuments(
   inputs: readonly { readonly document: Json; readonly coverage: Coverage }[],
-  { gunzip, placeholder = () => HIDDEN, leftOut = [] }: RedactOptions,
+  { placeholder = () => HIDDEN, leftOut = [], ...options }: RedactOptions,
 ): Json[] {
   // Most plans never ask.
   let names: Set<string>[] | undefined;
-  const hider = new Hider(placeholder, gunzip, (key) => {
+  const hider = new Hider({ ...options, placeholder }, (key) => {
     names ??= inputs.map(({ document, coverage }) => attributeNames(document, coverage));
     return names.some((each) => each.has(key));
   });

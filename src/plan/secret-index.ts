@@ -1,3 +1,4 @@
+import type { Span } from "../diagnostics/index.ts";
 import { goString } from "../json/index.ts";
 import { type Gunzip, PackedTexts } from "./packed-texts.ts";
 
@@ -52,24 +53,35 @@ export class SecretIndex {
   /** The pairs of characters with which secrets start, which rule out most places at once. */
   private readonly starts = new Uint8Array(1 << 14);
 
+  /** The secret behind each spelling that is not encoded. */
+  private readonly secretOf = new Map<string, string>();
+  /** What stands for more than itself: a part of a secret, around which the other parts may be. */
+  private readonly parts = new Set<string>();
+  /** The secrets with a structure of their own, in which other secrets are yet to be looked for. */
+  private readonly composed: string[] = [];
+
   private readonly packed: PackedTexts;
 
   constructor(gunzip: Gunzip) {
     this.packed = new PackedTexts(gunzip, (text) => this.contains(text));
   }
 
-  add(secret: string, owner: string | undefined): void {
+  /** `isPart` is for a leaf or a key of a list or an object that is secret as a whole. */
+  add(secret: string, owner: string | undefined, isPart: boolean): void {
     const trimmed = secret.trim();
     if (trimmed === "") return;
+    if (isPart) this.parts.add(trimmed);
     if (trimmed.length < WITHIN && owner !== undefined)
       this.short.set(owner, (this.short.get(owner) ?? new Set<string>()).add(trimmed));
-    if (trimmed.length < EQUAL || this.texts.has(secret)) return;
+    if (trimmed.length < EQUAL || this.secretOf.get(secret) === trimmed) return;
+    if (/^[[{]|\n/.test(trimmed)) this.composed.push(trimmed);
     const inUrl = encodeURIComponent(trimmed.toWellFormed());
     const line = trimmed.includes("\n") ? longestLine(trimmed) : "";
+    const plain = [secret, trimmed, JSON.stringify(trimmed).slice(1, -1), goString(trimmed).slice(1, -1)];
+    for (const form of plain) this.secretOf.set(form, trimmed);
+    if (line.length >= LINE) this.parts.add(line);
     const spellings = new Set([
-      trimmed,
-      JSON.stringify(trimmed).slice(1, -1),
-      goString(trimmed).slice(1, -1),
+      ...plain.slice(1),
       inUrl,
       inUrl.replaceAll("%20", "+"),
       line.length >= LINE ? line : trimmed,
@@ -87,8 +99,7 @@ export class SecretIndex {
   isCopy(text: string, owner?: string): boolean {
     const own = owner === undefined ? undefined : this.short.get(owner);
     if ((text.length < WITHIN && this.texts.has(text)) || own?.has(text)) return true;
-    for (const secret of own && own.size < 64 ? own : [])
-      if (secret.length >= EQUAL && text.includes(secret)) return true;
+    if (own && this.soughtWithin(owner).some((secret) => text.includes(secret))) return true;
     if (this.lengths.size === 0 || text.length < WITHIN) return false;
     return this.contains(text) || this.packed.some(text);
   }
@@ -98,12 +109,52 @@ export class SecretIndex {
     return this.texts.has(text) || this.contains(text, shortest);
   }
 
+  /** Where a text spells out secrets, or `undefined` if it has one that is encoded or is only part of a secret. */
+  placesIn(text: string, owner: string): Span[] | undefined {
+    for (const whole of this.composed.splice(0))
+      for (const inner of this.secretsIn(whole)) if (inner !== whole) this.parts.add(inner);
+    const places = this.matchesIn(text, owner);
+    const isWhole = ({ start, end }: Span): boolean => {
+      const secret = this.secretOf.get(text.slice(start, end));
+      return secret !== undefined && !this.parts.has(secret);
+    };
+    return places.every(isWhole) && !this.packed.some(text) ? places : undefined;
+  }
+
+  private secretsIn(text: string): string[] {
+    return this.matchesIn(text).flatMap(({ start, end }) => this.secretOf.get(text.slice(start, end)) ?? []);
+  }
+
+  private matchesIn(text: string, owner?: string): Span[] {
+    const found: Span[] = [];
+    this.search(text, (start, length) => {
+      found.push({ start, end: start + length });
+      return false;
+    });
+    for (const secret of this.soughtWithin(owner))
+      for (let start = text.indexOf(secret); start >= 0; start = text.indexOf(secret, start + 1))
+        found.push({ start, end: start + secret.length });
+    return found;
+  }
+
+  /** The short secrets that count within the longer texts of their own resource. */
+  private soughtWithin(owner: string | undefined): readonly string[] {
+    const own = owner === undefined ? undefined : this.short.get(owner);
+    return own && own.size < 64 ? [...own].filter(({ length }) => length >= EQUAL) : [];
+  }
+
   private contains(text: string, shortest: number = WITHIN): boolean {
+    return this.search(text, (_, length) => length >= shortest);
+  }
+
+  /** Goes through the matches of the long secrets until one is accepted. */
+  private search(text: string, accept: (start: number, length: number) => boolean): boolean {
     for (let at = 0; at + WITHIN <= text.length; at++) {
       const lengths = this.starts[pairAt(text, at)] ? this.lengths.get(hashAt(text, at)) : undefined;
       if (lengths)
         for (const length of lengths)
-          if (length >= shortest && this.texts.has(text.slice(at, at + length))) return true;
+          if (at + length <= text.length && this.texts.has(text.slice(at, at + length)) && accept(at, length))
+            return true;
     }
     return false;
   }

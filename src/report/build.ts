@@ -4,7 +4,7 @@ import { configAddress, type Gunzip, type Plan, parseAddress, type ResourceChang
 import { diff } from "../typejson/index.ts";
 import { RuleBook, type ScopedRules } from "./document-rules.ts";
 import { explainChange, explainDrift, explainValue, type Surroundings } from "./explain.ts";
-import { type ReportInput, redactForReport } from "./hidden.ts";
+import { type ReportInput, readable, redactForReport } from "./hidden.ts";
 import { type Counts, type Entry, KINDS, type PlanReport } from "./model.ts";
 
 export interface BuildOptions {
@@ -16,6 +16,9 @@ export interface BuildOptions {
 
 const NO_SCHEMA =
   'Values shown as (no schema) may be secret. To see them, run "terrajson schema pull", pass --schema or --trust-marks, or report on the output of "terraform show -json".';
+
+const COPIES =
+  "A value shown as (sensitive copy), or a key as (sensitive) with a number, is not marked itself, but repeats a secret of the plan.";
 
 export function buildReports(inputs: readonly ReportInput[], gunzip: Gunzip, options: BuildOptions = {}): PlanReport[] {
   const book = new RuleBook(options.rules ?? []);
@@ -70,14 +73,23 @@ function buildReport(
   const isHiding = [...plan.changes, ...drift].some(
     ({ provider, kind }) => kind !== "no-op" && coverage.doubts(provider),
   );
-  const entries = fold([...changes, ...deferred, ...actions]);
+  const shown = {
+    entries: fold([...changes, ...deferred, ...actions]),
+    drift: fold(drift.map((change) => explainDrift(change, around))),
+    outputs: outputs.flatMap((output) => explainValue(output.name, output, book)),
+    failedChecks: plan.checks
+      .filter(({ status }) => status === "fail" || status === "error")
+      .map((check) => ({ ...check, problems: check.problems.map(readable) })),
+  };
+  const text = JSON.stringify(shown);
   const notices = [
     plan.isErrored && "Planning failed. This is only part of the plan, and it cannot be applied.",
     plan.isComplete === false &&
       !plan.isErrored &&
       "The plan is incomplete: it is targeted or has deferred changes, so another must follow.",
     isRedacted && "This plan was redacted before, so a change to a hidden value does not show.",
-    isHiding && JSON.stringify(entries).includes("(no schema)") && NO_SCHEMA,
+    isHiding && text.includes("(no schema)") && NO_SCHEMA,
+    /\(sensitive (?:copy|\d+)\)/.test(text) && COPIES,
   ];
   return {
     name,
@@ -99,11 +111,8 @@ function buildReport(
     isErrored: plan.isErrored,
     isComplete: plan.isComplete !== false,
     notices: notices.filter((notice) => notice !== false),
-    entries,
-    drift: fold(drift.map((change) => explainDrift(change, around))),
     otherDrift: plan.drift.length - drift.length,
-    outputs: outputs.flatMap((output) => explainValue(output.name, output, book)),
-    failedChecks: plan.checks.filter(({ status }) => status === "fail" || status === "error"),
+    ...shown,
   };
 }
 

@@ -1,7 +1,7 @@
 // Values and paths as a report shows them.
 import { type Json, jsonString } from "../json/index.ts";
 import type { Path } from "../value/index.ts";
-import { hiddenText } from "./hidden.ts";
+import { hiddenText, readable } from "./hidden.ts";
 
 /** A longer value is cut, and says so. */
 const LONGEST = 2000;
@@ -25,7 +25,7 @@ function whole(node: Json): string {
     return node.members.length === 0
       ? "{}"
       : `{ ${node.members.map(({ key, value }) => `${keyText(key)} = ${whole(value)}`).join(", ")} }`;
-  if (node.kind === "string") return hiddenText(node) ?? jsonString(node.value);
+  if (node.kind === "string") return hiddenText(node) ?? jsonString(readable(node.value));
   return node.kind === "number"
     ? node.text
     : node.kind === "bool"

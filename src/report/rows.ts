@@ -2,7 +2,7 @@
 import { type Json, membersOf, parseDocument } from "../json/index.ts";
 import { diff, type Edit, patternStep, type Rules, type RulesInput, redact, satisfies } from "../typejson/index.ts";
 import type { Path } from "../value/index.ts";
-import { hiddenText } from "./hidden.ts";
+import { hiddenText, readable } from "./hidden.ts";
 import type { Row } from "./model.ts";
 import { printPair, printPath, printValue } from "./print-value.ts";
 import { diffText, textRows } from "./text-diff.ts";
@@ -39,7 +39,7 @@ function labelOf({ path, label, kind }: Edit, start: string, hasOrder: boolean):
   const steps = label.match(/\/\[(?:"(?:[^"\\]|\\.)*"|[^\]"])*\]|\/[^/]*/gs) ?? [];
   return path.reduce((text: string, step, at) => {
     if (typeof step === "string") return printPath([step], text);
-    if (steps.length === path.length && steps[at]?.startsWith("/[")) return text + steps[at].slice(1);
+    if (steps.length === path.length && steps[at]?.startsWith("/[")) return text + readable(steps[at].slice(1));
     return `${text}[${!hasOrder && kind !== "change" && at === path.length - 1 ? "" : step}]`;
   }, start);
 }
