@@ -5,7 +5,7 @@ import { describe, test } from "node:test";
 import { comparePlans, planJson } from "terrajson/plan";
 import { mustRun, needsEngine } from "./support/engine.ts";
 import { directory } from "./support/files.ts";
-import { planCase } from "./support/plans.ts";
+import { PASSPHRASE, PLANS, planCase } from "./support/plans.ts";
 
 const TWO = 'resource "terraform_data" "a" {}\nresource "terraform_data" "b" {}\n';
 const provisioned = (body) => `resource "terraform_data" "p" {\n provisioner "local-exec" {\n ${body}\n }\n}\n`;
@@ -88,4 +88,54 @@ test("redacted plans are never called the same", async () => {
   const redacted = Buffer.from((await planJson(planCase("sensitive").saved, { redact: true })).text);
   const { differences, diagnostics } = await comparePlans(redacted, redacted);
   assert.deepEqual([differences, diagnostics.map(({ code }) => code)], [undefined, ["plan/redacted"]]);
+});
+
+const NO_VERDICT = [undefined, ["plan/redacted"]];
+const redactedOf = async (plan) => Buffer.from((await planJson(plan, { redact: true, passphrase: PASSPHRASE })).text);
+
+async function outcome(first, second) {
+  const { differences, diagnostics } = await comparePlans(first, second, { passphrase: PASSPHRASE });
+  return [differences, diagnostics.map(({ code }) => code)];
+}
+
+test("a plan has no known difference from its redacted form", async () => {
+  for (const { name, saved } of PLANS) {
+    const redacted = await redactedOf(saved);
+    const expected = redacted.includes('"(sensitive)"') ? NO_VERDICT : [[], []];
+    assert.deepEqual([await outcome(redacted, saved), await outcome(saved, redacted)], [expected, expected], name);
+  }
+});
+
+test("beside hidden values and keys, what is visible is still compared", async () => {
+  const planWith = (edit = {}) => {
+    const { size = 1, word = "FAKE-one", tags = {}, key = "FAKE-two" } = edit;
+    const create = (address, after, more = {}) => ({ address, change: { actions: ["create"], after, ...more } });
+    const masks = { after_sensitive: { word: true, partly: true }, after_unknown: { partly: { id: true } } };
+    const references = ['a.b["FAKE-two"]', 'a.b["A"]', 'a.b["FAKE-one"]'];
+    return Buffer.from(
+      JSON.stringify({
+        format_version: "1.2",
+        resource_changes: [
+          create("a.secret", { word, partly: { a: "FAKE-one", b: "FAKE-two" } }, masks),
+          create('a.b["FAKE-one"]', { size, tags: { "FAKE-one": 1, "FAKE-two": 2, ...tags }, copy: "a FAKE-one" }),
+          ...(key ? [create(`a.b["${key}"]`, { size: 5 })] : []),
+        ],
+        configuration: {
+          root_module: { resources: [{ address: "a.secret", expressions: { partly: { references } } }] },
+        },
+      }),
+    );
+  };
+  const redacted = await redactedOf(planWith());
+  const found = async (edit) => {
+    const [differences] = await outcome(redacted, planWith(edit));
+    assert.doesNotMatch(JSON.stringify(differences ?? []), /FAKE-/);
+    return differences?.flatMap(({ summary, rows }) => (rows.length > 0 ? rows.map(({ label }) => label) : summary));
+  };
+  assert.deepEqual(await outcome(redacted, planWith()), NO_VERDICT);
+  assert.deepEqual(await outcome(planWith({ word: "FAKE-other" }), redacted), NO_VERDICT);
+  assert.deepEqual(await found({ size: 2, word: "FAKE-other" }), ["after.size"]);
+  assert.deepEqual(await found({ word: null }), ["after.word"]);
+  assert.deepEqual(await found({ tags: { more: 3 } }), ["after.tags.more"]);
+  assert.deepEqual(await found({ key: "" }), ["only the first plan has it: create"]);
 });

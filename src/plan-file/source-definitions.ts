@@ -65,7 +65,7 @@ export function sourceDefinitions(root: SavedModule): Definitions {
       .flatMap(({ root: first, steps }) =>
         usedBy([first, ...steps.flatMap((step) => ("name" in step ? step.name : []))], prefix, block),
       );
-    found.set(name, { meaning: meaningOf(given), uses });
+    found.set(name, { ...(given.length > 0 && { meaning: { kind: "string", value: meaningOf(given) } }), uses });
   };
   const visit = (module: SavedModule, prefix: string): void => {
     const blocksOf = (type: string): readonly Block[] => module.blocks.get(type) ?? [];
@@ -85,7 +85,6 @@ export function sourceDefinitions(root: SavedModule): Definitions {
     for (const [name, call] of named(module, "module")) {
       const [block, child, given] = [`${prefix}module.${name}`, module.child(name), itemsByName(call)];
       found.set(block, {
-        meaning: "",
         uses: [...named(child, "output").keys()].map((key) => `${block}.output.${key}`),
       });
       define(`${block}.for_each`, given.get("for_each") ?? [], prefix);

@@ -1,9 +1,11 @@
 // Whether two plans would do the same.
 import { itemsAt, type Json, memberOf, membersOf, nodeAt, printGoJson, stringAt, withMember } from "../json/index.ts";
 import { configAddress, type Gunzip, hasMark, type Plan, type ResourceChange, referencesIn } from "../plan/index.ts";
-import { diff, flatten } from "../typejson/index.ts";
+import { flatten } from "../typejson/index.ts";
+import { mayBeEquivalent, pairNames, withoutBlanks } from "./blanks.ts";
 import { configuredResources } from "./build.ts";
 import { bare, configuredDefinitions, type Definitions, providerName, reachable } from "./definitions.ts";
+import { isEquivalent } from "./equivalence.ts";
 import { type ReportInput, redactForReport } from "./hidden.ts";
 import type { Row } from "./model.ts";
 import { RowWriter } from "./rows.ts";
@@ -24,21 +26,35 @@ export interface CompareInput extends ReportInput {
 
 type Effects = readonly (readonly [subject: string, effect: Json])[];
 
-const UNKNOWN: Json = { kind: "string", value: "\0unknown" };
-
-/** Two unknowns in the same place are no difference. */
-function settled(node: Json): Json {
-  if (node.kind === "array") return { kind: "array", items: node.items.map(settled) };
-  if (node.kind === "object")
-    return { kind: "object", members: node.members.map(({ key, value }) => ({ key, value: settled(value) })) };
-  return node.kind === "unknown" ? UNKNOWN : node;
+interface Effect {
+  readonly real: Json;
+  /** These two are redacted. */
+  readonly subject: string;
+  readonly shown: Json;
 }
 
-function hasUnknown(node: Json): boolean {
-  return (
-    node.kind === "unknown" || itemsAt(node).some(hasUnknown) || membersOf(node).some(({ value }) => hasUnknown(value))
-  );
+/** The effects of one plan, by their real subjects. */
+type Side = ReadonlyMap<string, Effect>;
+
+/** What counts as the same. */
+interface Judge {
+  pair(left: Side, right: Side): ReadonlyMap<string, string>;
+  agree(one: Json, other: Json): boolean;
+  /** `other` without what is no difference from `one`. */
+  align(one: Json, other: Json): Json;
 }
+
+const EXACT: Judge = {
+  pair: (left, right) => new Map([...left.keys()].filter((key) => right.has(key)).map((key) => [key, key])),
+  agree: isEquivalent,
+  align: (_, other) => other,
+};
+
+const WITH_BLANKS: Judge = {
+  pair: (left, right) => pairNames(left, right, (one, other) => mayBeEquivalent(one.real, other.real)),
+  agree: mayBeEquivalent,
+  align: withoutBlanks,
+};
 
 function objectOf(members: Readonly<Record<string, Json | undefined>>): Json {
   return Object.entries(members).reduce((node: Json, [key, value]) => withMember(node, key, value), {
@@ -71,8 +87,8 @@ function effectsOf(plan: Plan): { effects: Effects; pending: ReadonlySet<string>
   }: ResourceChange): Json => {
     const address = configAddress(parsedAddress);
     const block = blocks.get(address);
-    const sources = membersOf(after).flatMap(({ key, value }) => {
-      const from = hasUnknown(value) && sourcesOf(`${address}.${key}`, nodeAt(block, ["expressions", key]));
+    const sources = membersOf(nodeAt(document, ["change", "after_unknown"])).flatMap(({ key, value }) => {
+      const from = hasMark(value) && sourcesOf(`${address}.${key}`, nodeAt(block, ["expressions", key]));
       return from ? [{ key, value: from }] : [];
     });
     return objectOf({
@@ -110,7 +126,9 @@ function effectsOf(plan: Plan): { effects: Effects; pending: ReadonlySet<string>
             actions: flatten(actions.join()),
             after,
             sensitive: flatten(hasMark(memberOf(document, "after_sensitive")) || hasMark(memberOf(block, "sensitive"))),
-            unknown_from: hasUnknown(after) ? sourcesOf(`output.${name}`, memberOf(block, "expression")) : undefined,
+            unknown_from: hasMark(memberOf(document, "after_unknown"))
+              ? sourcesOf(`output.${name}`, memberOf(block, "expression"))
+              : undefined,
           }),
         ];
       }),
@@ -127,7 +145,7 @@ function effectsOf(plan: Plan): { effects: Effects; pending: ReadonlySet<string>
 }
 
 /** What is evaluated at apply in both plans, and differs. No value is given, since nothing says which are secrets. */
-function compareDefinitions(inputs: readonly CompareInput[], pending: readonly string[]): Difference[] {
+function compareDefinitions(inputs: readonly CompareInput[], pending: readonly string[], judge: Judge): Difference[] {
   const hasSource = inputs.every(({ source }) => source);
   const sides = inputs.map(({ plan, source }) => ({
     variables: plan.variables,
@@ -137,45 +155,54 @@ function compareDefinitions(inputs: readonly CompareInput[], pending: readonly s
   return [...names].flatMap((name): Difference[] => {
     const [one, other] = sides.map(({ variables, definitions }) => {
       const value = name.startsWith("var.") ? variables.get(name.slice("var.".length)) : undefined;
-      return value ? printGoJson(value) : (definitions.get(name)?.meaning ?? "");
+      return value ?? definitions.get(name)?.meaning;
     });
-    return one === other ? [] : [{ subject: name, summary: "it differs, and is used at apply", rows: [] }];
+    const isSame = one && other ? judge.agree(one, other) : one === other;
+    return isSame ? [] : [{ subject: name, summary: "it differs, and is used at apply", rows: [] }];
   });
 }
 
 /** The verdict comes from the real values, and what is shown from the redacted ones. */
 export function compareInputs(first: CompareInput, second: CompareInput, gunzip: Gunzip): Difference[] {
+  const judge = first.isRedacted || second.isRedacted ? WITH_BLANKS : EXACT;
   const [one, other] = [effectsOf(first.plan), effectsOf(second.plan)];
-  const redacted = redactForReport([first, second], gunzip).map((plan) => effectsOf(plan).effects);
-  const differences = compareEffects([one.effects, other.effects], redacted);
+  const [left = [], right = []] = redactForReport([first, second], gunzip).map((plan) => effectsOf(plan).effects);
+  const differences = compareEffects(sideOf(one.effects, left), sideOf(other.effects, right), judge);
   const reported = new Set(differences.map(({ subject }) => subject));
   const pending = [...one.pending].filter((name) => other.pending.has(name));
   return [
     ...differences,
-    ...compareDefinitions([first, second], pending).filter(({ subject }) => !reported.has(subject)),
+    ...compareDefinitions([first, second], pending, judge).filter(({ subject }) => !reported.has(subject)),
   ];
 }
 
-function compareEffects(sides: readonly Effects[], redacted: readonly Effects[]): Difference[] {
-  const [left, right] = sides.map(
-    (effects, side) => new Map(effects.map(([subject, real], at) => [subject, { real, shown: redacted[side]?.[at] }])),
+function sideOf(effects: Effects, redacted: Effects): Side {
+  return new Map(
+    effects.map(([key, real], at) => {
+      const [subject, shown] = redacted[at] as Effects[number];
+      return [key, { real, subject, shown }];
+    }),
   );
-  return [...new Set([...(left?.keys() ?? []), ...(right?.keys() ?? [])])].flatMap((key): Difference[] => {
-    const [one, other] = [left?.get(key), right?.get(key)];
-    const [subject = "", before] = one?.shown ?? other?.shown ?? [];
-    const after = other?.shown?.[1];
-    if (!one || !other || !before || !after)
-      return [
-        {
-          subject,
-          summary: `only the ${one ? "first" : "second"} plan has it${stringAt(before, "actions")?.replace(/^/, ": ") ?? ""}`,
-          rows: [],
-        },
-      ];
-    if (diff(settled(one.real), settled(other.real)).edits.length === 0) return [];
-    const writer = new RowWriter(() => undefined);
-    writer.change("", before, after);
-    const rows = writer.rows.filter((row) => row.before !== "(known after apply)" || row.after !== row.before);
-    return [{ subject, summary: rows.length > 0 ? "it differs" : "a secret differs", rows }];
+}
+
+function compareEffects(left: Side, right: Side, judge: Judge): Difference[] {
+  const pairs = judge.pair(left, right);
+  const paired = new Set(pairs.values());
+  const alone = ({ subject, shown }: Effect, plan: string): Difference => ({
+    subject,
+    summary: `only the ${plan} plan has it${stringAt(shown, "actions")?.replace(/^/, ": ") ?? ""}`,
+    rows: [],
   });
+  return [
+    ...[...left].flatMap(([key, one]): Difference[] => {
+      const other = right.get(pairs.get(key) ?? key);
+      if (!other || !pairs.has(key)) return [alone(one, "first")];
+      if (judge.agree(one.real, other.real)) return [];
+      const writer = new RowWriter(() => undefined);
+      writer.change("", one.shown, judge.align(one.shown, other.shown));
+      const rows = writer.rows.filter((row) => row.before !== "(known after apply)" || row.after !== row.before);
+      return [{ subject: one.subject, summary: rows.length > 0 ? "it differs" : "a secret differs", rows }];
+    }),
+    ...[...right].flatMap(([key, other]) => (paired.has(key) ? [] : [alone(other, "second")])),
+  ];
 }

@@ -1,10 +1,10 @@
 // The parts of a configuration that may be evaluated only at apply, and what each of them depends on.
-import { itemsAt, type Json, memberOf, membersOf, nodeAt, printGoJson, stringAt } from "../json/index.ts";
+import { itemsAt, type Json, memberOf, membersOf, nodeAt, stringAt } from "../json/index.ts";
 import { referencesIn } from "../plan/index.ts";
 
 export interface Definition {
   /** Equal for two that mean the same. It may hold secrets, and is never shown. */
-  readonly meaning: string;
+  readonly meaning?: Json;
   /** The names of other definitions. */
   readonly uses: readonly string[];
 }
@@ -51,14 +51,13 @@ export function configuredDefinitions(configuration: Json | undefined): Definiti
       const names = reference.replace(/\[(?:\d+|"(?:[^"\\]|\\.)*")\]/gs, "").split(".");
       return names[0] === "local" ? [`${prefix}local`] : usedBy(names, prefix, block);
     });
-    found.set(name, { meaning: printGoJson(bare(node)), uses });
+    found.set(name, { meaning: bare(node), uses });
   };
   const visit = (module: Json | undefined, prefix: string): void => {
     const namesIn = (section: string, kind: string): string[] =>
       membersOf(memberOf(module, section)).map(({ key }) => `${prefix}${kind}.${key}`);
     // A local value may lead to any variable or module, and the plan does not say which.
     found.set(`${prefix}local`, {
-      meaning: "",
       uses: [...namesIn("variables", "var"), ...namesIn("module_calls", "module")],
     });
     for (const { key, value } of membersOf(memberOf(module, "outputs")))
@@ -73,7 +72,7 @@ export function configuredDefinitions(configuration: Json | undefined): Definiti
     for (const { key, value: call } of membersOf(memberOf(module, "module_calls"))) {
       const [block, child] = [`${prefix}module.${key}`, memberOf(call, "module")];
       const outputs = membersOf(memberOf(child, "outputs")).map((output) => `${block}.output.${output.key}`);
-      found.set(block, { meaning: "", uses: outputs });
+      found.set(block, { uses: outputs });
       define(`${block}.for_each`, memberOf(call, "for_each_expression"), prefix);
       for (const { key: name, value: variable } of membersOf(memberOf(child, "variables"))) {
         const fallback = memberOf(variable, "default");
