@@ -16,7 +16,7 @@ h1 { margin: 0; font-size: 1.4rem; line-height: 1.3 }
 h2, figcaption { margin: 1.4rem 0 .5rem; font-size: .9rem; font-weight: 600; color: var(--faint); overflow-wrap: anywhere }
 p { margin: .3rem 0; overflow-wrap: anywhere }
 ul { margin: 0; padding: 0; list-style: none }
-.faint, footer { color: var(--faint); font-size: .85rem }
+.faint, footer { color: var(--faint); font-size: .85rem; overflow-wrap: anywhere }
 footer { margin-top: 1.5rem }
 button, input, select { padding: .35rem .7rem; border: 1px solid var(--line); border-radius: 6px; background: var(--card); color: inherit; font: inherit; font-size: .9rem }
 button, summary { cursor: pointer }
