@@ -204,6 +204,23 @@ test("instances that change alike fold, and Markdown drops detail before any des
   );
 });
 
+test("the row that forces a replacement is the last detail that Markdown drops", async () => {
+  const values = (value) => ({
+    ...Object.fromEntries(Array.from({ length: 30 }, (_, at) => [`a${at}`, value])),
+    zone: { a: value, ab: value },
+  });
+  const replaced = (at) =>
+    change(`a.b${at}`, "delete create", values(1), values(2), { replace_paths: [["zone", "a"]] });
+  const plan = planOf(Array.from({ length: 10 }, (_, at) => replaced(at)));
+  for (const maxSize of [65_536, 5000, 3000, 2000, 1600, 1000]) {
+    const text = await show(plan, { format: "markdown", maxSize });
+    const [entries, forcing] = [/will be replaced/g, /forces replacement/g].map((each) => text.match(each).length);
+    assert.ok(Buffer.byteLength(text) <= maxSize && forcing === entries, text);
+    assert.match(text, /zone\.a = 1 → 2 {2}# forces replacement/);
+    assert.ok(entries === 10 || !/a0 =|cannot update/.test(text), text);
+  }
+});
+
 const NASTY = "</script><img src=x onerror=alert(1)> ``` ` | @team [a](b) \x1b[31m \u202e\u009b\r\n```\n::error::x";
 const nastyPlan = planOf(
   [

@@ -16,7 +16,7 @@ import { diff } from "../typejson/index.ts";
 import { memberType } from "../value/index.ts";
 import { type RuleBook, rulesOfSets } from "./document-rules.ts";
 import { hiddenText } from "./hidden.ts";
-import type { Entry, Kind, Row } from "./model.ts";
+import { type Entry, FORCES, type Kind, type Row } from "./model.ts";
 import { printPath, printValue } from "./print-value.ts";
 import { documentIn, isSame, RowWriter } from "./rows.ts";
 
@@ -97,6 +97,11 @@ function list(names: readonly string[]): string {
   return unique.slice(0, 12).join(", ") + (unique.length > 12 ? ` and ${unique.length - 12} more` : "");
 }
 
+/** Of two printed paths. */
+function isWithin(inner: string, outer: string): boolean {
+  return inner.startsWith(outer) && /^[.[]?$/.test(inner.charAt(outer.length));
+}
+
 function marksOf(mask: Json | undefined): string {
   return mask && hasMark(mask) ? printGoJson(mask) : "";
 }
@@ -161,12 +166,12 @@ function describe(
     else writer.change(printPath([name]), old, next, type && rulesOfSets(type));
     isReal ||= writer.isReal;
     const forces = ({ label, depth }: Row): boolean =>
-      depth === 0 && forcing.some((path) => label.startsWith(path) || path.startsWith(label));
+      depth === 0 && forcing.some((path) => isWithin(label, path) || isWithin(path, label));
     // A refresh often turns an absent collection into an empty one.
     const isNoise = ({ sign, depth, after: value }: Row): boolean =>
       isDrift && sign === "+" && depth === 0 && (value === "{}" || value === "[]");
     for (const row of writer.rows.filter((each) => !isNoise(each)))
-      rows.push(forces(row) ? { ...row, note: [row.note, "forces replacement"].filter(Boolean).join("; ") } : row);
+      rows.push(forces(row) ? { ...row, note: [row.note, FORCES].filter(Boolean).join("; ") } : row);
     const drifted =
       isDrift || !around.driftOf(change.address) ? [] : driftedPaths(name, next, around.driftOf(change.address));
     if (drifted.length > 0)

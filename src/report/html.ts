@@ -1,6 +1,6 @@
 // One page with everything in it. The script only shows and hides what is already there.
 import { inert } from "../diagnostics/index.ts";
-import { type Entry, isDestructive, KINDS, type Kind, type PlanReport, type Row } from "./model.ts";
+import { type Entry, isDestructive, isForcing, KINDS, type Kind, type PlanReport, type Row } from "./model.ts";
 import { PAGE_SCRIPT, PAGE_SIZE } from "./page-script.ts";
 import { PAGE_STYLE } from "./page-style.ts";
 import {
@@ -28,12 +28,13 @@ function html(text: string): string {
   return inert(text).replace(/[&<>"']/g, (char) => `&#${char.charCodeAt(0)};`);
 }
 
-function printRow({ sign, depth, label, before, after, note, isText }: Row): string {
+function printRow(row: Row): string {
+  const { sign, depth, label, before, after, note, isText } = row;
   const values =
     before !== undefined && after !== undefined
       ? `<del>${html(before)}</del> → <ins>${html(after)}</ins>`
       : html(before ?? after ?? "");
-  const remark = note ? ` <i${note.endsWith("forces replacement") ? ' class="forces"' : ""}>${html(note)}</i>` : "";
+  const remark = note ? ` <i${isForcing(row) ? ' class="forces"' : ""}>${html(note)}</i>` : "";
   const text = isText
     ? html(label.replaceAll("\t", "→   "))
     : `<b>${html(label)}</b>${label && values && " = "}${values}`;

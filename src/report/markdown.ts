@@ -1,6 +1,6 @@
 // For a pull request. Every untrusted text is inside code, where markup, links and mentions mean nothing.
 import { DiagnosticError, error, inert } from "../diagnostics/index.ts";
-import { type Entry, isDestructive, KINDS, type PlanReport, type Row } from "./model.ts";
+import { type Entry, isDestructive, isForcing, KINDS, type PlanReport, type Row } from "./model.ts";
 import {
   addressTexts,
   countText,
@@ -22,13 +22,15 @@ interface Budget {
   /** Lines of detail for each destructive change, and for anything else. */
   readonly grave: number;
   readonly other: number;
+  /** Rows that force a replacement, for each change. They are shown besides its other lines. */
+  readonly forcing: number;
   /** Entries in the body, of which the destructive ones come first. */
   readonly entries: number;
   /** Lines in the list of destructive changes. */
   readonly listed: number;
 }
 
-const ALL: Budget = { grave: Infinity, other: Infinity, entries: Infinity, listed: Infinity };
+const ALL: Budget = { grave: Infinity, other: Infinity, forcing: Infinity, entries: Infinity, listed: Infinity };
 
 function ticks(text: string, least: number): string {
   return "`".repeat((text.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length + 1), least));
@@ -49,10 +51,18 @@ function rowLine(row: Row): string {
   return `${row.sign === "~" ? "!" : row.sign}   ${"  ".repeat(row.depth)}${text}${row.note ? `${text && "  "}# ${row.note}` : ""}`;
 }
 
+interface Prepared {
+  /** Its turn when entries are dropped. */
+  readonly rank: number;
+  readonly title: string;
+  readonly lines: readonly string[];
+  /** The places of the lines that force a replacement. */
+  readonly forcing: readonly number[];
+}
+
 class Printer {
   private readonly reports: readonly PlanReport[];
-  /** Each entry's lines, and its turn when entries are dropped. */
-  private readonly prepared = new Map<Entry, { rank: number; title: string; lines: string[] }>();
+  private readonly prepared = new Map<Entry, Prepared>();
   private readonly destructive: string[];
 
   constructor(reports: readonly PlanReport[]) {
@@ -71,6 +81,7 @@ class Printer {
         rank,
         title: `${isDestructive(entry) ? "-" : kind === "create" ? "+" : "!"} ${title} ${headline(entry)}`,
         lines,
+        forcing: rows.flatMap((row, at) => (isForcing(row) ? [notes.length + at] : [])),
       });
     }
     this.destructive = KINDS.filter((kind) => isDestructive({ kind })).flatMap((kind) =>
@@ -90,20 +101,20 @@ class Printer {
   print(budget: Budget): string {
     const { reports, destructive } = this;
     const left = { lines: 0, entries: 0 };
-    const limited = (lines: readonly string[], most: number): string[] => {
-      left.lines += Math.max(lines.length - most, 0);
-      return lines.length > most
-        ? [...lines.slice(0, most), ...(most > 0 ? [`#   … ${plural(lines.length - most, "more line")}`] : [])]
-        : [...lines];
+    const limited = (lines: readonly string[], most: number, also: readonly number[] = []): string[] => {
+      const kept = [...lines.slice(0, most), ...also.flatMap((at) => (at < most ? [] : (lines[at] ?? [])))];
+      const dropped = lines.length - kept.length;
+      left.lines += dropped;
+      return dropped > 0 && kept.length > 0 ? [...kept, `#   … ${plural(dropped, "more line")}`] : kept;
     };
     const block = (heading: string, lines: readonly string[]): string[] =>
       lines.length > 0 ? [heading, fenced(lines)] : [];
     const entryLines = (entries: readonly Entry[]): string[] =>
       entries.flatMap((entry) => {
-        const { rank = 0, title = "", lines = [] } = this.prepared.get(entry) ?? {};
+        const { rank = 0, title = "", lines = [], forcing = [] } = this.prepared.get(entry) ?? {};
         if (rank >= budget.entries) left.entries += entry.instances.length;
-        const detail =
-          rank >= budget.entries ? undefined : limited(lines, isDestructive(entry) ? budget.grave : budget.other);
+        const most = isDestructive(entry) ? budget.grave : budget.other;
+        const detail = rank >= budget.entries ? undefined : limited(lines, most, forcing.slice(0, budget.forcing));
         return detail ? [title, ...detail, ...(detail.length > 0 && entry !== entries.at(-1) ? [""] : [])] : [];
       });
     const body = reports.flatMap((report) => {
@@ -156,7 +167,10 @@ class Printer {
   }
 }
 
-/** Fits `maxSize` bytes by dropping detail, then entries, and only then names from the list of destructive changes. */
+/**
+ * Fits `maxSize` bytes by dropping detail, of which what forces a replacement is the last, then entries, and only then
+ * names from the list of destructive changes.
+ */
 export function printMarkdown(reports: readonly PlanReport[], maxSize: number = COMMENT_LIMIT): string {
   const printer = new Printer(reports);
   const attempt = (budget: Budget): string | undefined => {
@@ -176,8 +190,10 @@ export function printMarkdown(reports: readonly PlanReport[], maxSize: number = 
   const text =
     attempt(ALL) ??
     search(200, (count) => ({ ...ALL, grave: count * 4 + 8, other: count })) ??
-    search(printer.sizes.entries, (count) => ({ ...ALL, grave: 2, other: 0, entries: count })) ??
-    search(printer.sizes.listed, (count) => ({ grave: 0, other: 0, entries: 0, listed: count }));
+    search(8, (count) => ({ ...ALL, grave: count, other: 0 })) ??
+    search(200, (count) => ({ ...ALL, grave: 0, other: 0, forcing: count + 1 })) ??
+    search(printer.sizes.entries, (count) => ({ ...ALL, grave: 0, other: 0, forcing: 1, entries: count })) ??
+    search(printer.sizes.listed, (count) => ({ grave: 0, other: 0, forcing: 0, entries: 0, listed: count }));
   if (text) return text;
   throw new DiagnosticError(
     error(

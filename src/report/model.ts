@@ -69,3 +69,10 @@ export interface PlanReport {
 export function isDestructive({ kind }: Pick<Entry, "kind">): boolean {
   return kind === "delete" || kind === "replace" || kind === "other";
 }
+
+/** What ends the note of a row whose change the provider cannot make in place. */
+export const FORCES = "forces replacement";
+
+export function isForcing({ note }: Row): boolean {
+  return note?.endsWith(FORCES) === true;
+}

@@ -1,5 +1,5 @@
 import { inert } from "../diagnostics/index.ts";
-import { type Entry, isDestructive, KINDS, type Kind, type PlanReport, type Row } from "./model.ts";
+import { type Entry, isDestructive, isForcing, KINDS, type Kind, type PlanReport, type Row } from "./model.ts";
 import {
   addressTexts,
   countText,
@@ -33,9 +33,7 @@ function roleOf(kind: Kind): Parameters<Paint>[0] {
 
 export function printRow(row: Row, paint: Paint): string {
   const text = inert(rowText(row).replaceAll("\t", "→   "));
-  const note =
-    row.note &&
-    paint(row.note.endsWith("forces replacement") ? "error" : "faint", `${text && "  "}# ${inert(row.note)}`);
+  const note = row.note && paint(isForcing(row) ? "error" : "faint", `${text && "  "}# ${inert(row.note)}`);
   return `    ${"  ".repeat(row.depth)}${paint(ROLES[row.sign], row.sign)} ${row.sign === "~" ? text : paint(ROLES[row.sign], text)}${note ?? ""}`;
 }
 
