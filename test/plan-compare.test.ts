@@ -59,6 +59,14 @@ describe("what is evaluated at apply", { ...needsEngine, concurrency: 2 }, () =>
       false,
     ],
     [
+      "an unknown in a dynamic block",
+      (of) =>
+        `${TWO}data "cloudinit_config" "c" {\n dynamic "part" {\n for_each = [1]\n content { content = terraform_data.${of}.id }\n }\n}`,
+      "ab",
+      "data.cloudinit_config.c.part",
+      false,
+    ],
+    [
       "a local value",
       (text) => `locals { c = "${text}" }\n${provisioned("command = local.c")}`,
       ["FAKE-1", "FAKE-2"],
@@ -138,4 +146,24 @@ test("beside hidden values and keys, what is visible is still compared", async (
   assert.deepEqual(await found({ word: null }), ["after.word"]);
   assert.deepEqual(await found({ tags: { more: 3 } }), ["after.tags.more"]);
   assert.deepEqual(await found({ key: "" }), ["only the first plan has it: create"]);
+});
+
+test("the keys of provider configurations mean nothing, and neither does a null for an import", async () => {
+  const planWith = (key, region, more = {}) => {
+    const resources = [{ address: "a_b.c", provider_config_key: key }];
+    const call = {
+      expressions: { region: { constant_value: region } },
+      module: { resources, variables: { region: {} } },
+    };
+    const settings = { name: "a", module_address: "module.m", expressions: { region: { references: ["var.region"] } } };
+    return Buffer.from(
+      JSON.stringify({
+        format_version: "1.2",
+        resource_changes: [{ address: "module.m.a_b.c", change: { actions: ["create"], after: {}, ...more } }],
+        configuration: { provider_config: { [key]: settings }, root_module: { module_calls: { m: call } } },
+      }),
+    );
+  };
+  assert.deepEqual(await subjects(planWith("one", "x"), planWith("two", "x", { importing: null })), []);
+  assert.deepEqual(await subjects(planWith("one", "x"), planWith("one", "y")), ["module.m.var.region"]);
 });

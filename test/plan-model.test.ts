@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
-import { parseAddress, parsePlan, printPlan, readPlan, streamChanges } from "terrajson/plan";
+import { parseAddress, parsePlan, planJson, printPlan, readPlan, streamChanges } from "terrajson/plan";
 import { printDocument } from "terrajson/typejson";
 import { JsonSplitter } from "../src/json/index.ts";
 import { printAddressKey } from "../src/plan/index.ts";
@@ -73,6 +73,34 @@ test("what a newer engine adds is kept", () => {
   const { plan } = parsePlan(text);
   const [{ action, actions, reason }] = plan.changes;
   assert.deepEqual([action, actions, reason, printPlan(plan)], ["other", ["juggle"], "unspecified", text]);
+});
+
+test("no field or key of a plan makes it pass for another kind of file", async () => {
+  const changes = [{ address: "a.b", change: { actions: ["create"], after: { tags: { "@level": "@module" } } } }];
+  const text = JSON.stringify({ format_version: "1.9", resource_changes: changes, serial: 1, valid: true });
+  assert.deepEqual(parsePlan(text).diagnostics, []);
+  assert.equal((await streamed(Buffer.from(text))).length, 1);
+});
+
+test("a relevant attribute may be one name", () => {
+  const { plan } = parsePlan(
+    JSON.stringify({
+      format_version: "1.2",
+      errored: false,
+      relevant_attributes: [{ resource: "a.b", attribute: "id" }],
+    }),
+  );
+  assert.deepEqual(plan.relevantAttributes, [{ resource: "a.b", path: ["id"] }]);
+});
+
+test("the deprecation of a sensitive variable is no secret", async () => {
+  const plan = {
+    format_version: "1.2",
+    variables: { v: { value: "FAKE-value", deprecated: "Use another" } },
+    configuration: { root_module: { variables: { v: { sensitive: true } } } },
+  };
+  const { text } = await planJson(Buffer.from(JSON.stringify(plan)), { redact: true });
+  assert.deepEqual(JSON.parse(text).variables.v, { value: "(sensitive)", deprecated: "Use another" });
 });
 
 test("addresses are parsed, whatever their keys", () => {

@@ -60,6 +60,10 @@ test("destruction comes first, and each change says why", async () => {
   );
   assert.match(await show(planCase("errored").saved), /Planning failed[\s\S]*Not allowed/);
   assert.match(await show(planCase("tfjson").saved), /plan is incomplete/);
+  const refused = await show(
+    planOf([change("a.b", "create", null, {}, { generated_config: null })], { applyable: false }),
+  );
+  assert.deepEqual([/cannot be applied/.test(refused), /generated/.test(refused)], [true, false]);
   assert.match(
     await show(planOf([{ ...change("a.b", "no-op", {}, {}), previous_address: "a.c" }])),
     /1 to move[\s\S]*moved from a\.c/,

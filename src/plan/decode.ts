@@ -41,7 +41,9 @@ function strings(node: Json | undefined, key: string): string[] {
   return itemsAt(node, key).map((item) => stringAt(item) ?? "");
 }
 
+/** The format's description has a path of one step as just that name. */
 function pathOf(node: Json | undefined): Path {
+  if (node?.kind === "string") return [node.value];
   return itemsAt(node).map((step) => (step.kind === "number" ? Number(step.text) : (stringAt(step) ?? "")));
 }
 

@@ -46,7 +46,7 @@ export function tooLarge(name: string): Diagnostic {
 
 /** What a text that is no single JSON object looks like, going by its start. */
 export function recogniseText(start: string, name: string): Diagnostic | undefined {
-  if (/^\s*\{[^\n]*"@(?:level|module)"/.test(start))
+  if (/^\s*\{\s*"@(?:level|message|module)"/.test(start))
     return notAPlan('This is the log of "plan -json", which has no values', name);
   if (/^\s*[[{]/.test(start)) return undefined;
   if (start.trim() === "") return notAPlan("The file is empty", name);
@@ -74,6 +74,8 @@ export function recogniseText(start: string, name: string): Diagnostic | undefin
 /** What a JSON object is, going by its keys, if it is not the kind that is wanted. */
 export function recogniseKeys(keys: readonly string[], wanted: "plan" | "state", name: string): Diagnostic | undefined {
   const has = (key: string): boolean => keys.includes(key);
+  // A newer engine may add a field of any name.
+  if (wanted === "plan" && has("format_version") && PLAN_KEYS.some(has)) return undefined;
   if (has("remote_plan_format"))
     return notAPlan(
       "This is a bookmark for a run in HCP Terraform",
@@ -88,10 +90,8 @@ export function recogniseKeys(keys: readonly string[], wanted: "plan" | "state",
     );
   if (!has("format_version") || has("provider_schemas") || has("function_signatures") || has("valid"))
     return notAPlan(`This JSON is not a ${wanted}`, name);
-  if (PLAN_KEYS.some(has) === (wanted === "plan")) return undefined;
-  return wanted === "plan"
-    ? notAPlan("This is a state, not a plan", name)
-    : notAPlan("This is a plan, not a state", name, "Its priorState is one.");
+  if (wanted === "plan") return notAPlan("This is a state, not a plan", name);
+  return PLAN_KEYS.some(has) ? notAPlan("This is a plan, not a state", name, "Its priorState is one.") : undefined;
 }
 
 export function checkFormat(version: string | undefined, name: string): Diagnostic | undefined {

@@ -93,9 +93,10 @@ class Redaction {
       if (key === "variables")
         return mapParts(section, (variable, name) => {
           const how = variables.get(String(name));
-          return mapParts(variable, (value) =>
-            how === "hidden" ? hider.hidden(value, "secret") : hider.value(value, how ? SECRET : OPEN, ""),
-          );
+          return mapParts(variable, (value, field) => {
+            if (!how || field === "deprecated") return hider.value(value, OPEN, "");
+            return how === "hidden" ? hider.hidden(value, "secret") : hider.value(value, SECRET, "");
+          });
         });
       if (key === "configuration")
         return redactConfiguration(section, {

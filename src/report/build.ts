@@ -84,6 +84,10 @@ function buildReport(
   const text = JSON.stringify(shown);
   const notices = [
     plan.isErrored && "Planning failed. This is only part of the plan, and it cannot be applied.",
+    plan.isApplyable === false &&
+      !plan.isErrored &&
+      changes.some(({ kind }) => kind !== "read") &&
+      "The engine says that this plan cannot be applied.",
     plan.isComplete === false &&
       !plan.isErrored &&
       "The plan is incomplete: it is targeted or has deferred changes, so another must follow.",

@@ -4,7 +4,7 @@ import { configAddress, type Gunzip, hasMark, type Plan, type ResourceChange, re
 import { flatten } from "../typejson/index.ts";
 import { mayBeEquivalent, pairNames, withoutBlanks } from "./blanks.ts";
 import { configuredResources } from "./build.ts";
-import { bare, configuredDefinitions, type Definitions, providerName, reachable } from "./definitions.ts";
+import { bare, configuredDefinitions, type Definitions, providerConfigs, reachable } from "./definitions.ts";
 import { isEquivalent } from "./equivalence.ts";
 import { type ReportInput, redactForReport } from "./hidden.ts";
 import type { Row } from "./model.ts";
@@ -67,6 +67,7 @@ function objectOf(members: Readonly<Record<string, Json | undefined>>): Json {
 function effectsOf(plan: Plan): { effects: Effects; pending: ReadonlySet<string> } {
   const configuration = memberOf(plan.document, "configuration");
   const blocks = configuredResources(memberOf(configuration, "root_module"));
+  const providers = providerConfigs(configuration);
   const pending = new Set<string>();
   const later = (name: string, node: Json | undefined): Json | undefined => {
     pending.add(name);
@@ -81,6 +82,7 @@ function effectsOf(plan: Plan): { effects: Effects; pending: ReadonlySet<string>
     before,
     after,
     previousAddress,
+    isImport,
     provider,
     document,
     parsedAddress,
@@ -96,13 +98,15 @@ function effectsOf(plan: Plan): { effects: Effects; pending: ReadonlySet<string>
       provider: flatten(
         [
           provider.replace(/^registry\.(?:terraform\.io|opentofu\.org)\//, ""),
-          stringAt(block, "provider_config_key") ?? [],
+          providers.get(stringAt(block, "provider_config_key") ?? "")?.name ??
+            stringAt(block, "provider_config_key") ??
+            [],
         ]
           .flat()
           .join(" as "),
       ),
       moved_from: previousAddress === undefined ? undefined : flatten(previousAddress),
-      importing: nodeAt(document, ["change", "importing"]),
+      importing: isImport ? nodeAt(document, ["change", "importing"]) : undefined,
       before,
       after,
       unknown_from: { kind: "object", members: sources },
@@ -137,9 +141,9 @@ function effectsOf(plan: Plan): { effects: Effects; pending: ReadonlySet<string>
       objectOf({ actions: flatten("invoke"), values: memberOf(each, "config_values") }),
     ]),
   ];
-  for (const { key, value } of effects.length > 0 ? membersOf(memberOf(configuration, "provider_config")) : []) {
-    const expressions = later(providerName(key), memberOf(value, "expressions"));
-    if (expressions) effects.push([providerName(key), expressions]);
+  for (const { name, expressions } of effects.length > 0 ? providers.values() : []) {
+    const settings = later(name, expressions);
+    if (settings) effects.push([name, settings]);
   }
   return { effects: [...effects, ["the plan", flatten({ errored: plan.isErrored })]], pending };
 }

@@ -86,12 +86,27 @@ export function configuredDefinitions(configuration: Json | undefined): Definiti
     }
   };
   visit(memberOf(configuration, "root_module"), "");
-  for (const { key, value } of membersOf(memberOf(configuration, "provider_config")))
-    define(providerName(key), memberOf(value, "expressions"), key.replace(/[^:]*$/, "").replace(":", "."));
+  for (const { prefix, name, expressions } of providerConfigs(configuration).values())
+    define(name, expressions, prefix);
   return found;
 }
 
-/** The name of the definition for a key of `provider_config`, such as `module.a:aws.west`. */
-export function providerName(key: string): string {
-  return key.includes(":") ? key.replace(":", ".provider.") : `provider.${key}`;
+export interface ProviderConfig {
+  /** That of its module's definitions. */
+  readonly prefix: string;
+  /** Its definition's, such as `module.a.provider.aws.west`. */
+  readonly name: string;
+  readonly expressions: Json | undefined;
+}
+
+/** The entries of `provider_config` by their keys, which the format says are opaque. */
+export function providerConfigs(configuration: Json | undefined): Map<string, ProviderConfig> {
+  return new Map(
+    membersOf(memberOf(configuration, "provider_config")).map(({ key, value }) => {
+      const [module, local = key, alias] = ["module_address", "name", "alias"].map((field) => stringAt(value, field));
+      const prefix = module ? `${module}.` : "";
+      const name = `${prefix}provider.${local}${alias ? `.${alias}` : ""}`;
+      return [key, { prefix, name, expressions: memberOf(value, "expressions") }];
+    }),
+  );
 }

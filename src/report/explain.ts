@@ -234,7 +234,7 @@ export function explainChange(change: ResourceChange, around: Surroundings): Ent
     kind === "replace" && forcing.length > 0 && `The provider cannot update ${list(forcing)}.`,
     change.deposed && "It was left over when a replacement failed.",
     kind === "other" && `The actions are: ${change.actions.join(", ")}.`,
-    nodeAt(change.document, ["change", "generated_config"]) && "Its configuration is generated.",
+    stringAt(change.document, "change", "generated_config") && "Its configuration is generated.",
   ].filter((note) => typeof note === "string" && note !== "") as string[];
   return entryOf(change, kind, isCosmetic ? `${verb}, and the change is only cosmetic` : verb, {
     rows,
