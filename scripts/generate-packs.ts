@@ -1,12 +1,17 @@
-// Writes packs/ from the real providers. To bundle another provider or version, change the list and run `npm run packs`.
+// Writes packs/ from the real providers: npm run packs -- [ADDRESS...]. To bundle another provider or version, change the list.
 import { execFileSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { brotliCompressSync } from "node:zlib";
 import { BUILT_IN, encodePack, readSchemaDocument } from "../src/schema/index.ts";
-import { bundledPacks } from "../src/workspace/index.ts";
+import { bundledPacks, installProvider } from "../src/workspace/index.ts";
 import { ENGINE_PACKAGES, install } from "./conda.ts";
+
+const OWN = "terrajson.local/terrajson/";
+const { version: ownVersion } = JSON.parse(readFileSync(new URL("../package.json", import.meta.url), "utf8")) as {
+  version: string;
+};
 
 const VERSIONS: Record<string, readonly string[]> = {
   "hashicorp/archive": ["2.8.0"],
@@ -26,22 +31,30 @@ const VERSIONS: Record<string, readonly string[]> = {
   "hashicorp/tls": ["4.3.0"],
   "hashicorp/vault": ["5.9.0"],
   "kreuzwerker/docker": ["4.2.0"],
+  // Not restapi: which of its attributes are sensitive depends on the environment that a plan was made in.
+  [`${OWN}k8s`]: [ownVersion],
   [BUILT_IN]: ["1.15.5"],
 };
 
 const terraform = join(install("engines", ENGINE_PACKAGES), "bin", "terraform");
 const packs = bundledPacks();
 
+/** A provider's source address, and the directory in which `init` finds it. */
+function provide(address: string, name: string, version: string, scratch: string): [source: string, plugins: string] {
+  if (address === BUILT_IN) return [address, scratch];
+  if (address.startsWith(OWN)) return [address, installProvider(name, join(scratch, "plugins")).mirror];
+  // conda-forge files every provider under hashicorp.
+  return [
+    `hashicorp/${name}`,
+    join(install(`${name}-${version}`, [`terraform-provider-${name}=${version}`]), "plugins"),
+  ];
+}
+
 function dumpSchema(address: string, version: string): unknown {
   const name = address.split("/").at(-1) as string;
   const scratch = mkdtempSync(join(tmpdir(), "terrajson-pack-"));
   try {
-    // conda-forge files every provider under hashicorp.
-    const source = address === BUILT_IN ? address : `hashicorp/${name}`;
-    const plugins =
-      address === BUILT_IN
-        ? scratch
-        : join(install(`${name}-${version}`, [`terraform-provider-${name}=${version}`]), "plugins");
+    const [source, plugins] = provide(address, name, version, scratch);
     writeFileSync(
       join(scratch, "main.tf.json"),
       JSON.stringify({ terraform: { required_providers: { [name]: { source } } } }),
@@ -57,8 +70,12 @@ function dumpSchema(address: string, version: string): unknown {
   }
 }
 
-rmSync(packs.root, { recursive: true, force: true });
-for (const [address, versions] of Object.entries(VERSIONS)) {
+const wanted = process.argv.slice(2);
+if (wanted.length === 0) rmSync(packs.root, { recursive: true, force: true });
+for (const address of wanted.length > 0 ? wanted : Object.keys(VERSIONS)) {
+  const versions = VERSIONS[address];
+  if (!versions) throw new Error(`${address} is not in the list.`);
+  rmSync(join(packs.root, address), { recursive: true, force: true });
   for (const version of versions) {
     const [schema] = readSchemaDocument(dumpSchema(address, version), address).values();
     if (!schema) throw new Error(`The engine listed no schema for ${address}.`);

@@ -5,7 +5,7 @@ import { test } from "node:test";
 import { brotliCompressSync, brotliDecompressSync } from "node:zlib";
 import { convert, convertFile } from "../src/index.ts";
 import { decodePack, encodePack, readSchemaDocument, SCHEMA_KINDS } from "../src/schema/index.ts";
-import { bundledPacks } from "../src/workspace/index.ts";
+import { bundledPacks, installProvider } from "../src/workspace/index.ts";
 import { converted } from "./support/convert.ts";
 import { ENGINE_ENV, mustRun, needsEngine } from "./support/engine.ts";
 import { cli, codes, contents, directory, ROOT } from "./support/files.ts";
@@ -13,6 +13,8 @@ import { cli, codes, contents, directory, ROOT } from "./support/files.ts";
 const release = { resource: { helm_release: { a: { set: [{ name: "x" }] } } } };
 const requiring = (entry, name = "helm") => ({ terraform: { required_providers: { [name]: entry } } });
 const lock = (address, version) => `provider "${address}" {\n  version = "${version}"\n}\n`;
+const everything = (pack) =>
+  SCHEMA_KINDS.slice(0, 3).flatMap((kind) => pack.names(kind).map((name) => pack.get(kind, name)));
 
 /** Which of helm's majors a module's `set` was read by: a block in 2, an attribute in 3. */
 function helmMajor(files, main = release) {
@@ -159,8 +161,6 @@ for (const engine of ["terraform", "tofu"]) {
       );
 
       const path = join(env.TERRAJSON_CACHE_DIR, "schemas/hashicorp/helm/3.1.2.pack");
-      const everything = (pack) =>
-        SCHEMA_KINDS.slice(0, 3).flatMap((kind) => pack.names(kind).map((name) => pack.get(kind, name)));
       assert.deepEqual(
         everything(decodePack(readFileSync(path), brotliDecompressSync, path)),
         everything(bundledPacks().open("hashicorp/helm", "3.1.2")),
@@ -174,3 +174,14 @@ for (const engine of ["terraform", "tofu"]) {
     },
   );
 }
+
+test("the pack of the k8s provider is that of the provider as it is built", needsEngine, async () => {
+  const source = "terrajson.local/terrajson/k8s";
+  const { mirror, version } = installProvider("k8s", directory());
+  const module = directory({ "main.tf.json": requiring({ source }, "k8s") });
+  await mustRun("terraform", module, "init", `-plugin-dir=${mirror}`);
+  const built = readSchemaDocument(JSON.parse(await mustRun("terraform", module, "providers", "schema", "-json")), "");
+  const remedy = `Run "npm run build && npm run packs -- ${source}".`;
+  assert.deepEqual(bundledPacks().versions(source), [version], remedy);
+  assert.deepEqual(everything(bundledPacks().open(source, version)), everything(built.get(source)), remedy);
+});
