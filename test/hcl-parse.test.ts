@@ -1,8 +1,22 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { renderDiagnostic } from "../src/diagnostics/index.ts";
-import { evaluate, formatHcl, parseExpression, parseHcl, parseTemplate } from "../src/hcl/index.ts";
+import { identifierRanges } from "../src/hcl/identifier-characters.ts";
+import {
+  evaluate,
+  formatHcl,
+  isIdentifier,
+  jsonExpression,
+  parseExpression,
+  parseHcl,
+  parseTemplate,
+  printKey,
+  readTypeConstraint,
+} from "../src/hcl/index.ts";
+import { parseJson } from "../src/json/index.ts";
 import { valueKey } from "../src/value/index.ts";
+import { needsEngine, run } from "./support/engine.ts";
+import { directory } from "./support/files.ts";
 
 const lines = (text) =>
   parseHcl(text).diagnostics.map(({ subject }) => subject.source.position(subject.span.start).line);
@@ -169,4 +183,39 @@ test("alignment counts columns as the engine does", () => {
 test("a very long line gets a position and no snippet", () => {
   const [diagnostic] = parseHcl(`a = "${"x".repeat(60_000)}" 1`).diagnostics;
   assert.match(renderDiagnostic(diagnostic), /--> <input>:1:60008\n$/);
+});
+
+test("a key with a letter that is newer than the engines' Unicode is quoted", () => {
+  assert.deepEqual(["名前", "é-1", "a・b", "a\u{1e4d0}"].map(printKey), ["名前", "é-1", '"a・b"', '"a\u{1e4d0}"']);
+});
+
+for (const engine of ["terraform", "tofu"]) {
+  test(`identifiers have the characters that ${engine} accepts, at both ends of each range`, needsEngine, async () => {
+    const edges = identifierRanges().flatMap(([first, last]) => [first - 1, first, last, last + 1]);
+    const names = [...new Set(edges)].map((point) => `_${String.fromCodePoint(point)}`).concat("\u1cf2", "\u1cf5");
+    // The engine's time for each error grows with the size of the file.
+    const files = Array.from({ length: Math.ceil(names.length / 50) }, (_, at) => names.slice(at * 50, at * 50 + 50));
+    const texts = files.map((some, at) => [`${at}.tf`, some.map((name) => `${name} = 1\n`).join("")]);
+    const { stderr } = await run(engine, directory(Object.fromEntries(texts)), ["fmt", "-check", "-no-color"]);
+    const errors = stderr.matchAll(/Error: Invalid character\n\n +on (\d+)\.tf line (\d+)/g);
+    const refused = new Set([...errors].map(([, file, line]) => files[file][line - 1]));
+    assert.deepEqual(
+      names.filter((name) => isIdentifier(name) === refused.has(name)),
+      [],
+    );
+  });
+}
+
+test("as in the engines, an object type has each attribute once, and ... in a type means nothing", () => {
+  const read = (text) => readTypeConstraint(parseExpression(text).expression, text);
+  assert.match(read("object({ a = string, a = number })").problems[0].message, /only once/);
+  assert.deepEqual(read("list(string...)"), read("list(string)"));
+});
+
+test("half of a surrogate pair in a JSON string is the replacement character", () => {
+  const { root, source } = parseJson('{"\\udc00": "\\ud800 \\ud83d\\ude00"}');
+  assert.equal(
+    evaluated({ expression: jsonExpression(root, true, { source, diagnostics: [] }) }),
+    evaluated(parseExpression('{ "\ufffd" = "\ufffd 😀" }')),
+  );
 });

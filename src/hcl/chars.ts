@@ -1,3 +1,5 @@
+import { identifierPattern } from "./identifier-characters.ts";
+
 export const END = -1;
 export const TAB = 0x09;
 export const LF = 0x0a;
@@ -31,7 +33,6 @@ export const CLOSE_BRACE = 0x7d;
 export const TILDE = 0x7e;
 export const BOM = 0xfeff;
 
-const UNICODE_IDENTIFIER = /[\p{ID_Start}_](?:(?![\u200c\u200d])[\p{ID_Continue}-])*/uy;
 const NUMBER = /\d[\d.]*(?:[eE][+-]?\d[\d.]*)*/y;
 
 export function isDigit(char: number): boolean {
@@ -50,8 +51,9 @@ export function identifierEnd(text: string, start: number): number {
   for (let at = start, least = 2; at < length; at++, least = 1) {
     const char = text.charCodeAt(at);
     if (char >= 0x80) {
-      UNICODE_IDENTIFIER.lastIndex = start;
-      return UNICODE_IDENTIFIER.test(text) ? UNICODE_IDENTIFIER.lastIndex : start;
+      const pattern = identifierPattern();
+      pattern.lastIndex = start;
+      return pattern.test(text) ? pattern.lastIndex : start;
     }
     if ((NAME_CHARACTERS[char] as number) < least) return at;
   }

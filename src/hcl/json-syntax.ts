@@ -58,8 +58,11 @@ export function jsonBlocks(member: JsonMember, labelCount: number, context: Json
 export function jsonExpression(node: JsonNode, asTemplate: boolean, context: JsonContext): Expression {
   const { start, end } = node;
   switch (node.kind) {
-    case "string":
-      return asTemplate && hasTemplateSyntax(node.value) ? embed(node, parseTemplate(node.value), context) : node;
+    case "string": {
+      // The engine reads half of a surrogate pair as U+FFFD.
+      const text = node.value.isWellFormed() ? node : { ...node, value: node.value.toWellFormed() };
+      return asTemplate && hasTemplateSyntax(text.value) ? embed(text, parseTemplate(text.value), context) : text;
+    }
     case "array":
       return { kind: "tuple", start, end, items: node.items.map((item) => jsonExpression(item, asTemplate, context)) };
     case "object": {

@@ -55,7 +55,8 @@ function invalid({ start, end }: Expression, message: string, reading: Reading):
 function readType(node: Expression, reading: Reading): Type {
   const keyword = node.kind === "variable" && KEYWORDS.get(node.name);
   if (keyword) return keyword;
-  const inner = node.kind === "call" && node.args.length === 1 && !node.expands ? node.args[0] : undefined;
+  // The engine takes no notice of a `...` after the argument.
+  const inner = node.kind === "call" && node.args.length === 1 ? node.args[0] : undefined;
   const name = node.kind === "call" ? node.name : "";
   if (inner && (name === "list" || name === "set" || name === "map"))
     return { kind: name, element: readType(inner, reading) };
@@ -75,6 +76,7 @@ function readType(node: Expression, reading: Reading): Type {
     if (key.kind !== "string" || reading.text[key.start] === '"' || reading.text[key.start] === "<") {
       return invalid(key, "The attributes of an object type are names, with no quotes", reading);
     }
+    if (attributes.has(key.value)) return invalid(key, "An object type names each attribute only once", reading);
     const { 0: declared, 1: fallback, 2: extra } = value.kind === "call" && value.name === "optional" ? value.args : [];
     if (extra) return invalid(extra, "optional() takes a type and at most one default", reading);
     const type = readType(declared ?? value, reading);
