@@ -166,3 +166,14 @@ describe("the language table", { ...needsEngine, concurrency: 2 }, () => {
     assert.match(await mustRun("terraform", json, "validate", "-query", "-no-color"), /is valid/);
   });
 });
+
+test("a character that joins the next one swallows no quote in JSON", needsEngine, async () => {
+  const segmenter = new Intl.Segmenter();
+  const joining = Array.from({ length: 0x12000 }, (_, point) => String.fromCodePoint(point)).filter(
+    (char) => [...segmenter.segment(`${char}"`)].length === 1,
+  );
+  assert.ok(joining.includes("\u0600"));
+  const items = joining.map((char) => `"a${char}", "${char}\\"", { "${char}" = "${char}\\\\" }`);
+  const source = directory({ "main.tf": `output "o" { value = [${items.join(", ")}] } # ${joining[0]}\n` });
+  assert.deepEqual(await observe(await converted(source, "json"), {}), await observe(source, {}));
+});
