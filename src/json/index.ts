@@ -17,3 +17,4 @@ export { offsetInString, parseJson } from "./parse.ts";
 export { jsonList, jsonString } from "./print.ts";
 export { compareStrings, goString, printGoJson } from "./print-go.ts";
 export { JsonSplitter } from "./split-stream.ts";
+export { AS_NODES, AS_TEXT, type JsonWriter } from "./writer.ts";

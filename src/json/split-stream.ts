@@ -6,6 +6,8 @@ export interface Piece {
   readonly text: string;
 }
 
+const INDENTATION = / +/y;
+
 /**
  * Cuts a JSON object of any size into pieces as its text arrives. It follows only strings and brackets,
  * so each piece is for a parser to check, and what lies between the pieces is not checked further.
@@ -40,14 +42,16 @@ export class JsonSplitter {
     let { depth } = this;
     let start = 0;
     let at = this.isInString ? this.endOfString(chunk, 0) : 0;
-    const finish = (): string => {
-      const text = this.held + chunk.slice(start, at);
-      this.held = undefined;
-      return text;
-    };
-    if (depth === 1 && !this.isInString && this.held !== undefined) this.rootString(finish(), pieces);
+    if (depth === 1 && !this.isInString && this.held !== undefined)
+      this.rootString(this.finish(chunk.slice(start, at)), pieces);
     while (at < length) {
       const char = chunk.charCodeAt(at++);
+      if (char <= 0x20) {
+        // Indentation is most of a state's text.
+        INDENTATION.lastIndex = at;
+        if (char === 0x0a && INDENTATION.test(chunk)) at = INDENTATION.lastIndex;
+        continue;
+      }
       if (char === 0x22) {
         if (depth > 1) {
           at = this.endOfString(chunk, at);
@@ -56,7 +60,7 @@ export class JsonSplitter {
         if (depth === 0) this.fail("It is not one JSON object.");
         [start, this.held] = [at - 1, ""];
         at = this.endOfString(chunk, at);
-        if (!this.isInString) this.rootString(finish(), pieces);
+        if (!this.isInString) this.rootString(this.finish(chunk.slice(start, at)), pieces);
       } else if (char === 0x7b || char === 0x5b) {
         if (depth === 0 && (this.isDone || char === 0x5b)) this.fail("It is not one JSON object.");
         if (depth === closers.length) this.fail(`It nests deeper than ${closers.length} levels.`);
@@ -64,9 +68,10 @@ export class JsonSplitter {
         closers[depth++] = char + 2;
       } else if (char === 0x7d || char === 0x5d) {
         if (closers[--depth] !== char) this.fail("Its brackets do not match.");
-        if (depth === 2 && this.isChosen) pieces.push({ key: this.keys.at(-1) ?? "", text: finish() });
+        if (depth === 2 && this.isChosen)
+          pieces.push({ key: this.keys.at(-1) ?? "", text: this.finish(chunk.slice(start, at)) });
         this.isDone = depth === 0;
-      } else if (depth < 2 && char > 0x20) {
+      } else if (depth < 2) {
         if (depth === 0) this.fail("It is not one JSON object.");
         this.isAfterColon = char === 0x3a;
       }
@@ -79,6 +84,12 @@ export class JsonSplitter {
 
   end(): void {
     if (!this.isDone) this.fail("It is cut short.");
+  }
+
+  private finish(rest: string): string {
+    const text = this.held + rest;
+    this.held = undefined;
+    return text;
   }
 
   /** The offset after the string's closing quote, or the end of the chunk. */

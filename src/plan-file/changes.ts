@@ -9,28 +9,20 @@ import {
   type ResourceChange,
   type Steps,
 } from "../generated/plan_pb.ts";
-import { compareStrings, goString } from "../json/index.ts";
-import {
-  type Address,
-  compareAddresses,
-  nonEmpty,
-  printFields,
-  printIdentity,
-  printList,
-  printText,
-  REASONS,
-} from "../plan/index.ts";
+import { compareStrings, goString, type JsonWriter } from "../json/index.ts";
+import { type Address, compareAddresses, printFields, printList, printText, REASONS } from "../plan/index.ts";
 import { blockType, markDeclared, type VersionedSchema } from "../schema/index.ts";
 import {
   decodeMsgpack,
   isWhollyKnown,
   markPaths,
   NULL,
-  printSensitiveMask,
-  printUnknownMask,
   printValueJson,
   type Type,
   type Value,
+  writeSensitiveMask,
+  writeUnknownMask,
+  writeValue,
 } from "../value/index.ts";
 import { corrupt } from "./archive.ts";
 import type { PriorState } from "./prior-state.ts";
@@ -40,23 +32,23 @@ export const NO_OP = 0;
 export const DELETE = 5;
 const CREATE = 1;
 
-const ACTIONS: Readonly<Record<string, readonly (string | undefined)[]>> = Object.fromEntries(
+const ACTIONS: Readonly<Record<string, readonly (readonly string[] | undefined)[]>> = Object.fromEntries(
   Object.entries({ terraform: ["create forget"], opentofu: ["open", "forget create"] }).map(([engine, own]) => [
     engine,
     ["no-op", "create", "read", "update", undefined, "delete", "delete create", "create delete", "forget", ...own].map(
-      (each) => each && JSON.stringify(each.split(" ")),
+      (each) => each?.split(" "),
     ),
   ]),
 );
 
-export function printActions(saved: Saved, action: number): string {
+export function writeActions<T>(saved: Saved, action: number, out: JsonWriter<T>): T {
   const actions = ACTIONS[saved.engine.name]?.[action];
   if (!actions)
     throw corrupt(
       saved.name,
       `It has the action ${action}, which this terrajson does not know. Upgrade it, or use "show -json".`,
     );
-  return actions;
+  return out.list(actions.map(out.string));
 }
 
 /** A change stores only the values that its action has. */
@@ -91,11 +83,12 @@ export function inOrder(saved: Saved, changes: readonly ResourceChange[]): Insta
 }
 
 /** A change, and the resource that it plans. The latter is absent if the object goes away. */
-export function printChange(
+export function writeChange<T>(
   saved: Saved,
   { stored, address }: Instance,
   prior: PriorState,
-): { change: string; planned: string | undefined } {
+  out: JsonWriter<T>,
+): { change: T; planned: T | undefined } {
   const { schemas } = saved;
   const { change } = stored;
   if (!change) throw corrupt(saved.name, "A resource has no change.");
@@ -110,52 +103,71 @@ export function printChange(
   }
   const storedAfter = markPaths(after, afterMarks);
   const fullAfter = markDeclared(storedAfter, schema?.block);
-  const [afterText, afterMask] = [printValueJson(after), printSensitiveMask(fullAfter)];
+  // A report asks only where the marks are, and a mask without any would be a third of its nodes.
+  const maskOf = (marked: Value, plain: Value): T =>
+    saved.isForReport && marked === plain ? out.false : writeSensitiveMask(marked, out);
+  const [afterValue, afterMask] = [writeValue(after, out), maskOf(fullAfter, after)];
   const hasIdentities = since(saved, 12, 12);
   const identitySchema =
     hasIdentities && address.mode === "managed" ? schemas.find(provider, "identity", address.type) : undefined;
   const identity = (packed: Packed | undefined): string | undefined =>
     hasIdentities ? printIdentityValue(packed, identitySchema) : undefined;
-  const afterIdentity = identity(change.afterIdentity);
-  const names = `${printIdentity(address)}${address.isKeyUnknown ? ',"index_unknown":true' : ""},"provider_name":${goString(provider)}`;
-  const fields = printFields({
-    actions: printActions(saved, change.action),
-    before: before === after ? afterText : printValueJson(before),
-    after: afterText,
-    after_unknown: isWhollyKnown(after) ? "{}" : printUnknownMask(after),
-    before_sensitive: printSensitiveMask(markDeclared(markPaths(before, beforeMarks), schema?.block)),
-    after_sensitive: afterMask,
-    replace_paths: printList(stored.replacePaths.map(printPath)),
-    importing: change.importing && printImporting(change.importing, identity),
-    generated_config: printText(change.generatedConfig),
-    before_identity: identity(change.beforeIdentity),
-    after_identity: afterIdentity,
+  const printed = (text: string | undefined): T | undefined => (text ? out.printed(text) : undefined);
+  const text = (value: string | undefined): T | undefined => (value ? out.string(value) : undefined);
+  const afterIdentity = printed(identity(change.afterIdentity));
+  const { key } = address;
+  const [whole, mode, type, name, providerName] = [
+    stored.address,
+    address.mode,
+    address.type,
+    address.name,
+    provider,
+  ].map(out.string);
+  const index = typeof key === "string" ? out.string(key) : key !== undefined && out.number(String(key));
+  const isIndexUnknown = address.isKeyUnknown && out.true;
+  const written = out.fields({
+    address: whole,
+    previous_address: stored.previousAddress !== stored.address && text(stored.previousAddress),
+    module_address: text(address.module),
+    mode,
+    type,
+    name,
+    index,
+    index_unknown: isIndexUnknown,
+    provider_name: providerName,
+    deposed: text(stored.deposed),
+    change: out.fields({
+      actions: writeActions(saved, change.action, out),
+      before: before === after ? afterValue : writeValue(before, out),
+      after: afterValue,
+      after_unknown: isWhollyKnown(after) ? out.fields({}) : writeUnknownMask(after, out),
+      before_sensitive: maskOf(markDeclared(markPaths(before, beforeMarks), schema?.block), before),
+      after_sensitive: afterMask,
+      replace_paths: printed(printList(stored.replacePaths.map(printPath))),
+      importing: change.importing && printed(printImporting(change.importing, identity)),
+      generated_config: text(change.generatedConfig),
+      before_identity: printed(identity(change.beforeIdentity)),
+      after_identity: afterIdentity,
+    }),
+    action_reason: text(REASONS[stored.reason - 1]),
   });
-  const head = printFields({
-    address: goString(stored.address),
-    previous_address: stored.previousAddress !== stored.address && printText(stored.previousAddress),
-    module_address: printText(address.module),
-  });
-  const tail = printFields({
-    deposed: printText(stored.deposed),
-    change: fields,
-    action_reason: printText(REASONS[stored.reason - 1]),
-  });
-  const isPlanned = change.action !== DELETE && !stored.deposed && !saved.isForReport;
+  if (change.action === DELETE || stored.deposed || saved.isForReport) return { change: written, planned: undefined };
   const showsDeclared = schemas.isDoubted(provider);
-  const planned =
-    isPlanned &&
-    printFields({
-      schema_version: String(schema?.version ?? prior.versionOf(address) ?? 0),
-      values: after.kind !== "null" && nonEmpty(afterText),
-      sensitive_values: showsDeclared || fullAfter === storedAfter ? afterMask : printSensitiveMask(storedAfter),
-      identity_schema_version: afterIdentity && String(identitySchema?.version ?? 0),
-      identity: afterIdentity,
-    });
-  return {
-    change: `${head.slice(0, -1)},${names},${tail.slice(1)}`,
-    planned: planned ? `{"address":${goString(stored.address)},${names},${planned.slice(1)}` : undefined,
-  };
+  const planned = out.fields({
+    address: whole,
+    mode,
+    type,
+    name,
+    index,
+    index_unknown: isIndexUnknown,
+    provider_name: providerName,
+    schema_version: out.number(String(schema?.version ?? prior.versionOf(address) ?? 0)),
+    values: after.kind !== "null" && afterValue !== out.fields({}) && afterValue,
+    sensitive_values: showsDeclared || fullAfter === storedAfter ? afterMask : writeSensitiveMask(storedAfter, out),
+    identity_schema_version: afterIdentity && out.number(String(identitySchema?.version ?? 0)),
+    identity: afterIdentity,
+  });
+  return { change: written, planned };
 }
 
 function printIdentityValue(packed: Packed | undefined, schema: VersionedSchema | undefined): string | undefined {

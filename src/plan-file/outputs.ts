@@ -1,4 +1,5 @@
 import type { OutputChange } from "../generated/plan_pb.ts";
+import { AS_TEXT } from "../json/index.ts";
 import { nonEmpty, printFields } from "../plan/index.ts";
 import {
   DYNAMIC,
@@ -10,7 +11,7 @@ import {
   typeOf,
 } from "../value/index.ts";
 import { corrupt } from "./archive.ts";
-import { DELETE, printActions, sidesOf } from "./changes.ts";
+import { DELETE, sidesOf, writeActions } from "./changes.ts";
 import type { Saved } from "./saved.ts";
 
 /** `output_changes`, and the outputs of `planned_values`. */
@@ -27,7 +28,7 @@ export function printOutputs(
     changes.set(
       name,
       printFields({
-        actions: printActions(saved, change.action),
+        actions: writeActions(saved, change.action, AS_TEXT),
         before: printValueJson(before),
         after: after.kind !== "unknown" && value,
         after_unknown: isKnown ? "false" : printUnknownMask(after),

@@ -2,7 +2,7 @@
 import { createReadStream } from "node:fs";
 import { pipeline, Readable } from "node:stream";
 import { type Diagnostic, DiagnosticError, hasErrors, isDiagnosticError, MAX_DEPTH } from "../diagnostics/index.ts";
-import { parseJson } from "../json/index.ts";
+import { type Json, parseJson, withMember } from "../json/index.ts";
 import {
   type Coverage,
   changesIn,
@@ -55,6 +55,8 @@ export interface PlanJsonResult {
 export interface OpenedPlan {
   readonly name: string;
   readonly pieces: readonly string[];
+  /** Those that are not in the text. */
+  readonly changes: readonly Json[];
   readonly isSaved: boolean;
   /** The source that a saved plan carries. */
   readonly root: SavedModule | undefined;
@@ -101,10 +103,11 @@ export async function openPlan(
     : given;
   const catalog = openCatalog(options.schemas);
   const isSaved = isZip(bytes);
-  const { pieces, schemas, root } = isSaved
+  const { pieces, changes, schemas, root } = isSaved
     ? await writePlan(bytes, name, catalog, isForReport)
     : {
         pieces: [(await import("encoding-sniffer")).decodeBuffer(bytes.subarray(0, MAX_PLAN_SIZE * 2 - 64), ENCODING)],
+        changes: [],
         schemas: new PlanSchemas(catalog),
         root: undefined,
       };
@@ -114,7 +117,7 @@ export async function openPlan(
     schemaOf: (provider, kind, type) => schemas.find(provider, kind, type)?.block,
     doubts: (provider) => !options.trustMarks && schemas.isDoubted(provider),
   };
-  return { name, pieces, isSaved, root, coverage, diagnostics };
+  return { name, pieces, changes, isSaved, root, coverage, diagnostics };
 }
 
 function textOf({ pieces, name }: OpenedPlan): string {
@@ -128,7 +131,8 @@ export function modelOf(opened: OpenedPlan): Plan {
   const own = opened.isSaved
     ? parseJson(textOf(opened), { maxSize: MAX_PLAN_SIZE, maxDepth: MAX_DEPTH * 2 }).root
     : undefined;
-  if (own) return decodePlan(own);
+  const { changes: items } = opened;
+  if (own) return decodePlan(items.length > 0 ? withMember(own, "resource_changes", { kind: "array", items }) : own);
   const { plan, diagnostics } = parsePlan(textOf(opened), { filename: opened.name });
   if (!plan) throw new DiagnosticError(diagnostics[0] as Diagnostic);
   return plan;

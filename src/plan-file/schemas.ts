@@ -16,6 +16,11 @@ export class PlanSchemas {
   readonly catalog: Catalog;
   readonly lock: LockFile | undefined;
   private readonly found = new Map<string, FoundSchema | undefined>();
+  /** Instances come sorted by type, so the next look-up is usually the same. */
+  private readonly latest = new Map<
+    SchemaKind,
+    { provider: string; type: string; schema?: VersionedSchema | undefined }
+  >();
   private readonly doubts = new Map<string, string>();
 
   constructor(catalog: Catalog, lock?: LockFile) {
@@ -25,13 +30,17 @@ export class PlanSchemas {
 
   /** `provider` is the whole address. */
   find(provider: string, kind: SchemaKind, type: string): VersionedSchema | undefined {
-    return this.providerSchema(provider)?.schema.get(kind, type);
+    const latest = this.latest.get(kind);
+    if (latest?.type === type && latest.provider === provider) return latest.schema;
+    const schema = this.providerSchema(provider)?.schema.get(kind, type);
+    this.latest.set(kind, { provider, type, schema });
+    return schema;
   }
 
   /** As `find`, for a schema on which the output depends. */
   use(provider: string, kind: SchemaKind, type: string): VersionedSchema | undefined {
     const found = this.providerSchema(provider);
-    const schema = found?.schema.get(kind, type);
+    const schema = this.find(provider, kind, type);
     if (!found) this.doubt(provider, "there is no schema");
     else if (!found.isExact) this.doubt(provider, `the schema is of version ${found.version}`);
     else if (!schema) this.doubt(provider, `the schema has no ${type}`);

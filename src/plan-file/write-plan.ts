@@ -9,13 +9,22 @@ import {
   Source,
 } from "../diagnostics/index.ts";
 import { type Plan, PlanSchema } from "../generated/plan_pb.ts";
-import { compareStrings, goString } from "../json/index.ts";
-import { nonEmpty, notAPlan, printFields, printList, printModules, printText } from "../plan/index.ts";
+import { AS_NODES, AS_TEXT, compareStrings, goString, type Json, type JsonWriter } from "../json/index.ts";
+import {
+  MAX_PLAN_SIZE,
+  nonEmpty,
+  notAPlan,
+  printFields,
+  printList,
+  printModules,
+  printText,
+  tooLarge,
+} from "../plan/index.ts";
 import { type Catalog, type Engine, LOCK_FILE, type LockFile, NEVER, parseLockFile } from "../schema/index.ts";
 import { DYNAMIC, decodeMsgpack, printMembers, printValueJson } from "../value/index.ts";
 import { compareInvocations, printDeferral, printInvocation } from "./actions.ts";
 import { corrupt, readArchive } from "./archive.ts";
-import { DELETE, inOrder, NO_OP, printChange, printPath } from "./changes.ts";
+import { DELETE, inOrder, NO_OP, printPath, writeChange } from "./changes.ts";
 import { planChecks, printChecks } from "./checks.ts";
 import { named, printConfiguration } from "./configuration.ts";
 import { loadModules, type SavedModule } from "./modules.ts";
@@ -30,6 +39,8 @@ const REFRESH_ONLY = 2;
 export interface WrittenPlan {
   /** The JSON text, in pieces that together may be longer than a string can be. */
   readonly pieces: readonly string[];
+  /** For a report, `resource_changes` is not in the text but here. */
+  readonly changes: readonly Json[];
   readonly schemas: PlanSchemas;
   readonly root: SavedModule;
 }
@@ -43,6 +54,8 @@ export async function writePlan(
 ): Promise<WrittenPlan> {
   const entries = await readArchive(bytes, name);
   const plan = decodePlanEntry(entries.get("tfplan"), name);
+  // As nodes, the changes take about what the model of as much JSON would.
+  if (isForReport && (entries.get("tfplan")?.length ?? 0) > MAX_PLAN_SIZE) throw new DiagnosticError(tooLarge(name));
   const lockText = entries.get(LOCK_FILE)?.toString();
   const lock = lockText === undefined ? undefined : parseLockFile(new Source(LOCK_FILE, lockText));
   const saved: Saved = {
@@ -55,14 +68,14 @@ export async function writePlan(
     const problems: Diagnostic[] = [];
     const state = entries.get("tfstate")?.toString() ?? "";
     const root = loadModules(saved, entries, problems);
-    const pieces = printSections(
+    const written = writeSections(
       saved,
       plan,
       root,
       new PriorState(saved, isForReport ? secretPart(saved, state) : state),
     );
     if (problems[0]) throw new DiagnosticError(problems[0]);
-    return { pieces, schemas: saved.schemas, root };
+    return { ...written, schemas: saved.schemas, root };
   } catch (thrown) {
     throw isDiagnosticError(thrown) && !thrown.diagnostic.subject
       ? corrupt(name, `${thrown.diagnostic.summary}. ${thrown.diagnostic.detail}`)
@@ -101,20 +114,27 @@ function printVariables({ variables }: Plan, root: SavedModule): string | undefi
   return nonEmpty(printMembers(values, (value) => value && `{"value":${printValueJson(value)}}`));
 }
 
-function printSections(saved: Saved, plan: Plan, root: SavedModule, prior: PriorState): string[] {
-  const printed = (
+function writeSections(
+  saved: Saved,
+  plan: Plan,
+  root: SavedModule,
+  prior: PriorState,
+): Pick<WrittenPlan, "pieces" | "changes"> {
+  const written = <T>(
     changes: Plan["changes"],
-  ): { address: string; module: string; change: string; planned: string | undefined }[] =>
+    out: JsonWriter<T>,
+  ): { address: string; module: string; change: T; planned: T | undefined }[] =>
     inOrder(saved, changes)
       .filter(({ stored, address }) => address.mode !== "data" || stored.change?.action !== DELETE)
-      .map((each) => ({
-        address: each.stored.address,
-        module: each.address.module,
-        ...printChange(saved, each, prior),
-      }));
+      .map((each) => {
+        const { change, planned } = writeChange(saved, each, prior, out);
+        return { address: each.stored.address, module: each.address.module, change, planned };
+      });
   // An object that only moved has not drifted, unless the plan does nothing but record such things.
-  const drift = printed(plan.drift.filter(({ change }) => plan.mode === REFRESH_ONLY || change?.action !== NO_OP));
-  const changes = printed(plan.changes);
+  const drifted = plan.drift.filter(({ change }) => plan.mode === REFRESH_ONLY || change?.action !== NO_OP);
+  const drift = written(drifted, AS_TEXT);
+  const changes = saved.isForReport ? [] : written(plan.changes, AS_TEXT);
+  const nodes = saved.isForReport ? written(plan.changes, AS_NODES) : [];
   const planned = changes
     .toSorted((left, right) => compareStrings(left.address, right.address))
     .flatMap(({ module, planned: text }) => (text ? [{ module, text }] : []));
@@ -134,7 +154,10 @@ function printSections(saved: Saved, plan: Plan, root: SavedModule, prior: Prior
     resource_changes: list(changes),
     deferred_changes: printList(
       plan.deferredChanges.map(({ deferral, change }) =>
-        printFields({ reason: printDeferral(deferral), resource_change: change && printed([change])[0]?.change }),
+        printFields({
+          reason: printDeferral(deferral),
+          resource_change: change && written([change], AS_TEXT)[0]?.change,
+        }),
       ),
     ),
     deferred_action_invocations: printList(
@@ -165,8 +188,9 @@ function printSections(saved: Saved, plan: Plan, root: SavedModule, prior: Prior
     errored: since(saved, 6, 0) && String(plan.errored),
   };
   const present = Object.entries(sections).filter(([, section]) => section && section.length > 0);
-  return [
+  const pieces = [
     ...present.flatMap(([key, section], at) => [`${at === 0 ? "{" : ","}"${key}":`].concat(section || [])),
     "}\n",
   ];
+  return { pieces, changes: nodes.map(({ change }) => change) };
 }

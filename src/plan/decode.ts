@@ -185,11 +185,11 @@ export function decodeJsonState(document: Json): State {
 }
 
 export function decodePlan(document: Json): Plan {
-  const changes = itemsAt(document, "resource_changes").map((each) => decodeChange(each));
+  const changes = once(() => itemsAt(document, "resource_changes").map((each) => decodeChange(each)));
   const flag = (key: string): boolean | undefined =>
     memberOf(document, key) ? isTrue(memberOf(document, key)) : undefined;
   const prior = memberOf(document, "prior_state");
-  const plannedValues = once(() => decodeValues(memberOf(document, "planned_values"), changes));
+  const plannedValues = once(() => decodeValues(memberOf(document, "planned_values"), changes()));
   const priorState = once(() => (prior?.kind === "object" ? decodeJsonState(prior) : undefined));
   const declared = nodeAt(document, ["configuration", "root_module", "variables"]);
   return {
@@ -200,7 +200,9 @@ export function decodePlan(document: Json): Plan {
         viewOf(memberOf(value, "value"), undefined, nodeAt(declared, [key, "sensitive"])),
       ]),
     ),
-    changes,
+    get changes(): readonly ResourceChange[] {
+      return changes();
+    },
     drift: itemsAt(document, "resource_drift").map((each) => decodeChange(each)),
     deferred: itemsAt(document, "deferred_changes").map((each) => ({
       reason: stringAt(each, "reason") ?? "unknown",

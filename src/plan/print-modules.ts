@@ -1,12 +1,10 @@
 // The pieces from which the engine's JSON is put together.
-import { compareStrings, goString } from "../json/index.ts";
+import { AS_TEXT, compareStrings, goString } from "../json/index.ts";
 import { type Address, type InstanceKey, splitAddress } from "./address.ts";
 
 /** An object of JSON texts, in this order, without those that are `undefined`, false or empty. */
 export function printFields(fields: Readonly<Record<string, string | undefined | false>>): string {
-  let text = "";
-  for (const key in fields) if (fields[key]) text += `${text ? "," : ""}"${key}":${fields[key]}`;
-  return `{${text}}`;
+  return AS_TEXT.fields(fields);
 }
 
 /** Like the engine, this gives nothing for an empty list. */

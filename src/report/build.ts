@@ -81,7 +81,6 @@ function buildReport(
       .filter(({ status }) => status === "fail" || status === "error")
       .map((check) => ({ ...check, problems: check.problems.map(readable) })),
   };
-  const text = JSON.stringify(shown);
   const notices = [
     plan.isErrored && "Planning failed. This is only part of the plan, and it cannot be applied.",
     plan.isApplyable === false &&
@@ -92,8 +91,8 @@ function buildReport(
       !plan.isErrored &&
       "The plan is incomplete: it is targeted or has deferred changes, so another must follow.",
     isRedacted && "This plan was redacted before, so a change to a hidden value does not show.",
-    isHiding && text.includes("(no schema)") && NO_SCHEMA,
-    /\(sensitive (?:copy|\d+)\)/.test(text) && COPIES,
+    isHiding && mentions(shown, /\(no schema\)/) && NO_SCHEMA,
+    mentions(shown, /\(sensitive (?:copy|\d+)\)/) && COPIES,
   ];
   return {
     name,
@@ -120,6 +119,15 @@ function buildReport(
   };
 }
 
+/** Whether any text within a part of a report matches. */
+function mentions(part: unknown, pattern: RegExp): boolean {
+  if (typeof part === "string") return part.includes("(") && pattern.test(part);
+  if (Array.isArray(part)) return part.some((each) => mentions(each, pattern));
+  for (const key in typeof part === "object" ? part : {})
+    if (mentions((part as Record<string, unknown>)[key], pattern)) return true;
+  return false;
+}
+
 function explainAction(invocation: Json, book: RuleBook): Entry {
   const address = stringAt(invocation, "address") ?? "";
   const [event, resource] = ["action_trigger_event", "triggering_resource_address"].map((key) =>
@@ -130,13 +138,12 @@ function explainAction(invocation: Json, book: RuleBook): Entry {
     .filter(({ value }) => value.kind !== "null")
     .flatMap(({ key, value }) => explainValue(key, { action: "create", before: value, after: value }, book));
   const remark = event ? `${event.replace(/\B[A-Z]/g, " $&").toLowerCase()} of ${resource}` : "";
-  const module =
-    parseAddress(address)
-      ?.modules.map(({ name }) => `module.${name}`)
-      .join(".") ?? "";
+  const parsed = parseAddress(address);
+  const module = parsed?.modules.map(({ name }) => `module.${name}`).join(".") ?? "";
   return {
     kind: "read",
     title: address,
+    block: parsed ? configAddress(parsed) : address,
     verb: "will be invoked",
     module,
     type: stringAt(invocation, "type") ?? "",
@@ -172,20 +179,18 @@ function relevantDrift({ drift, changes, relevantAttributes }: Plan): readonly R
 
 /** Joins the instances of one block that change alike, and sorts by module and weight. */
 function fold(entries: readonly Entry[]): Entry[] {
-  const groups = new Map<string, { block: string; members: Entry[] }>();
+  const groups = new Map<string, Entry[]>();
   for (const entry of entries) {
-    const address = parseAddress(entry.title);
-    const block = address ? configAddress(address) : entry.title;
-    const key = JSON.stringify([block, entry.verb, entry.notes, entry.rows]);
-    if (!groups.get(key)?.members.push(entry)) groups.set(key, { block, members: [entry] });
+    const key = JSON.stringify([entry.block, entry.verb, entry.notes, entry.rows]);
+    if (!groups.get(key)?.push(entry)) groups.set(key, [entry]);
   }
   return [...groups.values()]
-    .map(
-      ({ block, members }): Entry => ({
-        ...(members[0] as Entry),
-        ...(members.length > 1 && { title: block, instances: members.flatMap(({ instances }) => instances) }),
-      }),
-    )
+    .map((members): Entry => {
+      const first = members[0] as Entry;
+      return members.length === 1
+        ? first
+        : { ...first, title: first.block, instances: members.flatMap(({ instances }) => instances) };
+    })
     .sort((left, right) =>
       left.module === right.module
         ? KINDS.indexOf(left.kind) - KINDS.indexOf(right.kind)

@@ -207,7 +207,7 @@ function entryOf(
   change: ResourceChange,
   kind: Kind,
   verb: string,
-  parts: Pick<Entry, "rows" | "notes" | "isCosmetic">,
+  { rows, notes, isCosmetic }: Pick<Entry, "rows" | "notes" | "isCosmetic">,
 ): Entry {
   const { address, parsedAddress } = change;
   const also = [...(change.isImport ? ["import" as const] : []), ...(change.previousAddress ? ["move" as const] : [])];
@@ -216,10 +216,13 @@ function entryOf(
     kind,
     verb,
     title: address,
+    block: configAddress(parsedAddress),
     module,
     type: parsedAddress.type,
     instances: [{ address, remark: remarkOf(change), isDeposed: change.deposed !== undefined, also }],
-    ...parts,
+    rows,
+    notes,
+    isCosmetic,
   };
 }
 

@@ -169,6 +169,7 @@ export function printHtml(reports: readonly PlanReport[]): string {
       instances: [{ address: "", remark: "" }],
       notes: [],
       rows: report.outputs,
+      block: "",
       isCosmetic: false,
     };
     return [

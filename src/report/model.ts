@@ -33,6 +33,8 @@ export interface Entry {
   readonly kind: Kind;
   /** The instance's address, or with several, their block's. */
   readonly title: string;
+  /** The address of the block that declares it. */
+  readonly block: string;
   /** Such as `will be destroyed`. */
   readonly verb: string;
   /** Without keys. It is empty for the root. */

@@ -72,6 +72,7 @@ export class Comparison {
   }
 
   private compareContent(left: Json, right: Json, place: Place, trail: Trail | undefined): Json {
+    if (isSameScalar(left, right)) return left;
     const [lefts, rights] = [itemsOf(left, place), itemsOf(right, place)];
     if (lefts && rights) {
       const items = this.compareItems(lefts, rights, place, trail);
@@ -107,6 +108,8 @@ export class Comparison {
       this.excuse(trail, "writeonly");
       return lefts;
     }
+    if (lefts.length === rights.length && lefts.every((item, at) => isSameScalar(item, rights[at] as Json)))
+      return lefts;
     const takesMore = (index: number): boolean =>
       this.leniency.computed === true && Boolean(place.item(index).rule.computed);
     if (!this.report && (lefts.length > rights.length || (lefts.length < rights.length && !takesMore(lefts.length))))
@@ -236,6 +239,12 @@ export class Comparison {
   private excuse(trail: Trail | undefined, rule: Excuse["rule"]): void {
     if (this.report?.explains) this.report.excuse(trail, rule);
   }
+}
+
+/** Most of two documents is usually spelt the same, and no rule can make that differ. */
+function isSameScalar(left: Json, right: Json): boolean {
+  if (left.kind === "string") return right.kind === "string" && left.value === right.value;
+  return left.kind === "number" && right.kind === "number" && left.text === right.text;
 }
 
 function isRising(partners: readonly (number | undefined)[]): boolean {

@@ -7,7 +7,9 @@ export type Pattern = readonly (string | typeof ANY)[];
 
 /** A path as a JSON Pointer (RFC 6901). */
 export function printPointer(path: Path): string {
-  return path.map((step) => `/${String(step).replaceAll("~", "~0").replaceAll("/", "~1")}`).join("");
+  let text = "";
+  for (const step of path) text += `/${String(step).replace(/[~/]/g, (char) => (char === "~" ? "~0" : "~1"))}`;
+  return text;
 }
 
 /** A key as a step of a rule's pointer, in which `~2` stands for a key that is itself `*`. */

@@ -49,26 +49,27 @@ export class Report {
   }
 
   edit(trail: Trail | undefined, place: Place, before: Json | undefined, after: Json | undefined): void {
-    const { isHidden, ...position } = locate(trail);
+    const { isHidden, path, label } = locate(trail);
     const replaces = touchesReplace(before, place) || touchesReplace(after, place);
     if (!isHidden) {
-      const kind = before && after ? "change" : before ? "remove" : "add";
-      this.edits.push({
-        kind,
-        ...position,
-        ...(before && { before: redact(before, place) }),
-        ...(after && { after: redact(after, place) }),
-        replaces,
-      });
+      const [left, right] = [before && redact(before, place), after && redact(after, place)];
+      this.edits.push(
+        left && right
+          ? { kind: "change", path, label, before: left, after: right, replaces }
+          : left
+            ? { kind: "remove", path, label, before: left, replaces }
+            : { kind: "add", path, label, after: right as Json, replaces },
+      );
       return;
     }
     // However much changed within a sensitive value, it is one change.
     const last = this.edits.at(-1);
-    const earlier = last?.label === position.label ? this.edits.pop() : undefined;
+    const earlier = last?.label === label ? this.edits.pop() : undefined;
     const hidden: Json = { kind: "string", value: "(sensitive)" };
     this.edits.push({
       kind: "change",
-      ...position,
+      path,
+      label,
       before: hidden,
       after: hidden,
       replaces: replaces || earlier?.replaces === true,

@@ -3,7 +3,16 @@ export { decodeMsgpack } from "./decode-msgpack.ts";
 export { decodeState } from "./decode-state.ts";
 export { encodeMsgpack } from "./encode-msgpack.ts";
 export { deeplyUnmarked, hasSensitivePart, mapInner, markPaths, markSensitive, unmarked } from "./marks.ts";
-export { printMembers, printSensitiveMask, printTypeJson, printUnknownMask, printValueJson } from "./print-json.ts";
+export {
+  printMembers,
+  printSensitiveMask,
+  printTypeJson,
+  printUnknownMask,
+  printValueJson,
+  writeSensitiveMask,
+  writeUnknownMask,
+  writeValue,
+} from "./print-json.ts";
 export {
   BOOL,
   DYNAMIC,

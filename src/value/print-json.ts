@@ -1,82 +1,85 @@
 // A value and its masks as the engine writes them in JSON.
 import { DiagnosticError, error } from "../diagnostics/index.ts";
-import { compareStrings, goString } from "../json/index.ts";
+import { AS_TEXT, compareStrings, goString, type JsonWriter } from "../json/index.ts";
 import { isInfinite, printNumber } from "../number/index.ts";
 import { isCollectionType, type Type } from "./type.ts";
 import { sortedEntries, type Value } from "./value.ts";
+
+function inOrder<T>(entries: ReadonlyMap<string, T>): ReadonlyMap<string, T> {
+  let previous: string | undefined;
+  for (const key of entries.keys()) {
+    // What comes from the engine is in order already.
+    if (previous !== undefined && compareStrings(previous, key) > 0) return new Map(sortedEntries(entries));
+    previous = key;
+  }
+  return entries;
+}
 
 /** The members for which `print` gives a text, in the order of their keys. */
 export function printMembers<T>(
   entries: ReadonlyMap<string, T>,
   print: (value: T, key: string) => string | undefined,
 ): string {
-  let previous: string | undefined;
-  let text = "";
-  for (const key of entries.keys()) {
-    // What comes from the engine is in order already.
-    if (previous !== undefined && compareStrings(previous, key) > 0)
-      return printMembers(new Map(sortedEntries(entries)), print);
-    previous = key;
-  }
-  for (const [key, value] of entries) {
-    const printed = print(value, key);
-    if (printed !== undefined) text += `${text ? "," : ""}${goString(key)}:${printed}`;
-  }
-  return `{${text}}`;
+  return AS_TEXT.object(inOrder(entries), print);
 }
 
 /** An unknown member is left out, and any other unknown is null. Throws a `DiagnosticError` for infinity. */
-export function printValueJson(value: Value): string {
+export function writeValue<T>(value: Value, out: JsonWriter<T>): T {
   switch (value.kind) {
     case "null":
     case "unknown":
-      return "null";
+      return out.null;
     case "string":
-      return goString(value.value);
+      return out.string(value.value);
     case "bool":
-      return String(value.value);
+      return value.value ? out.true : out.false;
     case "number":
-      if (!isInfinite(value.value)) return printNumber(value.value);
+      if (!isInfinite(value.value)) return out.number(printNumber(value.value));
       throw new DiagnosticError(error("value/corrupt", "A number is infinite", "JSON cannot hold it."));
     case "object":
     case "map":
-      return printMembers(value.entries, knownMember);
+      return out.object(inOrder(value.entries), (inner) =>
+        inner.kind === "unknown" ? undefined : writeValue(inner, out),
+      );
     default:
-      return `[${value.items.map(printValueJson).join(",")}]`;
+      return out.list(value.items.map((item) => writeValue(item, out)));
   }
 }
 
-function knownMember(value: Value): string | undefined {
-  return value.kind === "unknown" ? undefined : printValueJson(value);
-}
-
-function printMask(value: Value, verdict: (value: Value) => string | undefined): string {
+function writeMask<T>(value: Value, out: JsonWriter<T>, verdict: (value: Value) => T | undefined): T {
   const own = verdict(value);
   if (own !== undefined) return own;
-  if ("items" in value) return `[${value.items.map((item) => printMask(item, verdict)).join(",")}]`;
-  if (!("entries" in value)) return "false";
-  return printMembers(value.entries, (inner) => {
-    const mask = printMask(inner, verdict);
-    return mask === "false" ? undefined : mask;
+  if ("items" in value) return out.list(value.items.map((item) => writeMask(item, out, verdict)));
+  if (!("entries" in value)) return out.false;
+  return out.object(inOrder(value.entries), (inner) => {
+    const mask = writeMask(inner, out, verdict);
+    return mask === out.false ? undefined : mask;
   });
 }
 
-export function printUnknownMask(value: Value): string {
-  return printMask(value, ({ kind }) => (kind === "unknown" ? "true" : undefined));
+export function writeUnknownMask<T>(value: Value, out: JsonWriter<T>): T {
+  return writeMask(value, out, ({ kind }) => (kind === "unknown" ? out.true : undefined));
 }
 
-const UNKNOWN_SHAPES: Partial<Record<Type["kind"], string>> = {
-  list: "[]",
-  set: "[]",
-  tuple: "[]",
-  map: "{}",
-  object: "{}",
-};
+export function writeSensitiveMask<T>(value: Value, out: JsonWriter<T>): T {
+  return writeMask(value, out, (each) => {
+    if (each.sensitive) return out.true;
+    const kind = each.kind === "unknown" && each.type.kind;
+    if (kind === "map" || kind === "object") return out.fields({});
+    return kind === "list" || kind === "set" || kind === "tuple" ? out.list([]) : undefined;
+  });
+}
+
+export function printValueJson(value: Value): string {
+  return writeValue(value, AS_TEXT);
+}
+
+export function printUnknownMask(value: Value): string {
+  return writeUnknownMask(value, AS_TEXT);
+}
 
 export function printSensitiveMask(value: Value): string {
-  return printMask(value, (each) =>
-    each.sensitive ? "true" : each.kind === "unknown" ? UNKNOWN_SHAPES[each.type.kind] : undefined,
-  );
+  return writeSensitiveMask(value, AS_TEXT);
 }
 
 /** As `encodeType`, with the attributes in the engine's order. */
