@@ -4,6 +4,7 @@ import { jsonString } from "./print.ts";
 
 /** Orders by code point, as Go's comparison of UTF-8 bytes does. */
 export function compareStrings(left: string, right: string): number {
+  if (left === right) return 0;
   const length = Math.min(left.length, right.length);
   for (let at = 0; at < length; at++) {
     if (left.charCodeAt(at) !== right.charCodeAt(at)) return (left.codePointAt(at) ?? 0) - (right.codePointAt(at) ?? 0);

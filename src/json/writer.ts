@@ -58,10 +58,10 @@ export const AS_NODES: JsonWriter<Json> = {
   list: (items) => ({ kind: "array", items }),
   object(entries, write) {
     const members: Member[] = [];
-    for (const [key, each] of entries) {
+    entries.forEach((each, key) => {
       const value = write(each, key);
       if (value) members.push({ key, value });
-    }
+    });
     return objectOf(members);
   },
   fields(fields) {

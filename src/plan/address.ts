@@ -22,7 +22,7 @@ export interface Address extends AddressStep {
 
 const STEP = /([^.[\]"\s]+)(?:\[(?:(\d+)|"((?:[^"\\]|\\.)*)"|(\*))\])?(?:\.(?!$)|$)/sy;
 const ESCAPES: Readonly<Record<string, string>> = { n: "\n", r: "\r", t: "\t" };
-const MODES = ["data", "ephemeral", "list", "action"];
+const PREFIXES = ["resource", "data", "ephemeral", "list", "action"];
 
 function unescapeKey(text: string): string {
   return text.replace(
@@ -44,7 +44,7 @@ export function splitAddress(text: string): { modules: Step[]; module: string; r
   for (STEP.lastIndex = 0; STEP.lastIndex < text.length; ) {
     const match = STEP.exec(text);
     if (!match) return undefined;
-    const [, name = "", number, quoted, star] = match;
+    const { 1: name = "", 2: number, 3: quoted, 4: star } = match;
     const key = number !== undefined ? Number(number) : quoted && unescapeKey(quoted);
     const end = STEP.lastIndex - (STEP.lastIndex < text.length ? 1 : 0);
     steps.push(key !== undefined ? { name, key, end } : star ? { name, end, isKeyUnknown: true } : { name, end });
@@ -57,18 +57,20 @@ export function splitAddress(text: string): { modules: Step[]; module: string; r
 /** Gives `undefined` for text that is no resource instance's address. */
 export function parseAddress(text: string): Address | undefined {
   const { modules = [], module = "", rest = [] } = splitAddress(text) ?? {};
-  const [last, type, prefix, extra] = rest.toReversed();
-  if (!last || !type || extra || type.key !== undefined || (prefix && ![...MODES, "resource"].includes(prefix.name)))
-    return undefined;
-  const { end: _, ...step } = last;
-  const mode = prefix && prefix.name !== "resource" ? prefix.name : "managed";
-  return {
+  const last = rest.at(-1);
+  const type = rest.at(-2);
+  const prefix = rest.at(-3)?.name ?? "resource";
+  if (!last || !type || rest.length > 3 || type.key !== undefined || !PREFIXES.includes(prefix)) return undefined;
+  const address: { -readonly [Field in keyof Address]: Address[Field] } = {
     modules: modules.map(({ name, key }) => (key === undefined ? { name } : { name, key })),
     module,
-    mode,
+    mode: prefix === "resource" ? "managed" : prefix,
     type: type.name,
-    ...step,
+    name: last.name,
   };
+  if (last.key !== undefined) address.key = last.key;
+  if (last.isKeyUnknown) address.isKeyUnknown = true;
+  return address;
 }
 
 /** The address of the block that declares an instance: its own without any key. */

@@ -49,10 +49,16 @@ function pathOf(node: Json | undefined): Path {
 
 /** Before format 0.2, an address lacked its module and key, and a newer engine's may not parse. The other fields then serve. */
 function addressOf(node: Json): Address {
-  const [type = "", name = "", mode = "managed", module = ""] = ["type", "name", "mode", "module_address"].map((key) =>
-    stringAt(node, key),
+  const text = (key: string): string => stringAt(node, key) ?? "";
+  return (
+    parseAddress(text("address")) ?? {
+      modules: [],
+      module: text("module_address"),
+      mode: stringAt(node, "mode") ?? "managed",
+      type: text("type"),
+      name: text("name"),
+    }
   );
-  return parseAddress(stringAt(node, "address") ?? "") ?? { modules: [], module, mode, type, name };
 }
 
 class Changed implements Change {

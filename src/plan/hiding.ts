@@ -120,6 +120,7 @@ export class Hider {
   private readonly secrets: SecretIndex;
   /** The lists and objects that are secrets, by the resource that has them. */
   private readonly wholes = new Map<string, Set<string>>();
+  private readonly cleanKeys = new Set<string>();
   private readonly numbers = new Map<string, number>();
   private readonly options: HidingOptions;
   private readonly isAttribute: (key: string) => boolean;
@@ -154,11 +155,10 @@ export class Hider {
   }
 
   mayHaveCopies(root: Json, owner: string): boolean {
+    const visitMember = ({ key, value }: Member): boolean => this.isCopiedKey(key) || visit(value);
     const visit = (node: Json): boolean => {
       if (node.kind === "array") return node.items.some(visit);
-      if (node.kind === "object")
-        return node.members.some(({ key, value }) => this.secrets.isCopy(key) || visit(value));
-      return this.isCopy(node, owner);
+      return node.kind === "object" ? node.members.some(visitMember) : this.isCopy(node, owner);
     };
     // An address may have a short secret as a key.
     return (
@@ -177,6 +177,14 @@ export class Hider {
 
   address(text: string): string {
     return text.includes('["') ? text.replace(/(?<=\[")(?:[^"\\]|\\.)*(?="\])/gs, this.key) : text;
+  }
+
+  /** The same few keys are in every resource, so the verdicts are kept. */
+  private isCopiedKey(key: string): boolean {
+    if (this.cleanKeys.has(key)) return false;
+    if (this.secrets.isCopy(key)) return true;
+    if (this.cleanKeys.size < 10_000) this.cleanKeys.add(key);
+    return false;
   }
 
   private hiddenKey(key: string): string {

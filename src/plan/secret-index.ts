@@ -127,10 +127,7 @@ export class SecretIndex {
 
   private matchesIn(text: string, owner?: string): Span[] {
     const found: Span[] = [];
-    this.search(text, (start, length) => {
-      found.push({ start, end: start + length });
-      return false;
-    });
+    this.contains(text, WITHIN, found);
     for (const secret of this.soughtWithin(owner))
       for (let start = text.indexOf(secret); start >= 0; start = text.indexOf(secret, start + 1))
         found.push({ start, end: start + secret.length });
@@ -143,19 +140,18 @@ export class SecretIndex {
     return own && own.size < 64 ? [...own].filter(({ length }) => length >= EQUAL) : [];
   }
 
-  private contains(text: string, shortest: number = WITHIN): boolean {
-    return this.search(text, (_, length) => length >= shortest);
-  }
-
-  /** Goes through the matches of the long secrets until one is accepted. */
-  private search(text: string, accept: (start: number, length: number) => boolean): boolean {
-    for (let at = 0; at + WITHIN <= text.length; at++) {
-      const lengths = this.starts[pairAt(text, at)] ? this.lengths.get(hashAt(text, at)) : undefined;
-      if (lengths)
-        for (const length of lengths)
-          if (at + length <= text.length && this.texts.has(text.slice(at, at + length)) && accept(at, length))
-            return true;
+  /** Whether the text holds a long secret. Given `found`, the search goes on past the first, and adds each there. */
+  private contains(text: string, shortest: number = WITHIN, found?: Span[]): boolean {
+    for (let start = 0; start + WITHIN <= text.length; start++) {
+      const lengths = this.starts[pairAt(text, start)] ? this.lengths.get(hashAt(text, start)) : undefined;
+      if (!lengths) continue;
+      for (const length of lengths) {
+        const end = start + length;
+        if (length < shortest || end > text.length || !this.texts.has(text.slice(start, end))) continue;
+        if (!found) return true;
+        found.push({ start, end });
+      }
     }
-    return false;
+    return Boolean(found?.length);
   }
 }

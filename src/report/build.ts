@@ -122,9 +122,9 @@ function buildReport(
 /** Whether any text within a part of a report matches. */
 function mentions(part: unknown, pattern: RegExp): boolean {
   if (typeof part === "string") return part.includes("(") && pattern.test(part);
-  if (Array.isArray(part)) return part.some((each) => mentions(each, pattern));
-  for (const key in typeof part === "object" ? part : {})
-    if (mentions((part as Record<string, unknown>)[key], pattern)) return true;
+  if (Array.isArray(part)) for (const each of part) if (mentions(each, pattern)) return true;
+  if (typeof part !== "object" || Array.isArray(part)) return false;
+  for (const key in part) if (mentions((part as Record<string, unknown>)[key], pattern)) return true;
   return false;
 }
 

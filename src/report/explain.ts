@@ -113,6 +113,12 @@ function driftedPaths(name: string, after: Json, drift: ResourceChange | undefin
   return diff(applied, found).edits.map(({ path }) => printPath(path));
 }
 
+function namesIn(objects: readonly (Json | undefined)[]): string[] {
+  const names = new Set<string>();
+  for (const object of objects) for (const { key } of membersOf(object)) names.add(key);
+  return [...names].sort();
+}
+
 function describe(
   change: ResourceChange,
   around: Surroundings,
@@ -121,12 +127,12 @@ function describe(
   const { parsedAddress: address, replacePaths } = change;
   // Most attributes do not change, so the masks are joined only to those that have an unknown part.
   const partOf = partsOf(memberOf(change.document, "change"));
-  const [before = NULL, after = NULL, unknown] = ["before", "after", "after_unknown"].map(partOf);
-  const [unknownAt, oldMarkAt, newMarkAt] = [
-    partsOf(unknown),
-    partsOf(partOf("before_sensitive")),
-    partsOf(partOf("after_sensitive")),
-  ];
+  const before = partOf("before") ?? NULL;
+  const after = partOf("after") ?? NULL;
+  const unknown = partOf("after_unknown");
+  const unknownAt = partsOf(unknown);
+  const oldMarkAt = partsOf(partOf("before_sensitive"));
+  const newMarkAt = partsOf(partOf("after_sensitive"));
   const schema = around.coverage.schemaOf(
     change.provider,
     address.mode === "managed" ? "resource" : "data",
@@ -136,12 +142,7 @@ function describe(
   const [oldAt, newAt] = [partsOf(before), partsOf(after)];
   const [rows, notes, computed, remarked]: [Row[], string[], string[], string[]] = [[], [], [], []];
   let isReal = false;
-  const names = new Set(
-    [...membersOf(after), ...membersOf(unknown), ...(after.kind === "null" ? [] : membersOf(before))].map(
-      ({ key }) => key,
-    ),
-  );
-  for (const name of [...names].sort()) {
+  for (const name of namesIn(after.kind === "null" ? [unknown] : [after, unknown, before])) {
     const old = oldAt(name) ?? NULL;
     const next = hasMark(unknownAt(name)) ? viewOf(newAt(name), unknownAt(name)) : (newAt(name) ?? NULL);
     const forcing = replacePaths.filter(([first]) => first === name).map((path) => printPath(path));
