@@ -140,6 +140,22 @@ test("a document splits the same wherever its chunks end", () => {
   );
 });
 
+test("an item with hundreds of strings or escapes in a row is one piece", () => {
+  for (const count of [255, 256, 257, 513, 100_000]) {
+    const list = [{ strings: Array(count).fill("]}") }, { escapes: `${'"]\\'.repeat(count)}}` }, { last: true }];
+    const whole = JSON.stringify({ list });
+    for (const size of [1001, whole.length]) {
+      const splitter = new JsonSplitter(["list"], "a");
+      const pieces = whole.match(new RegExp(`[^]{1,${size}}`, "g")).flatMap((chunk) => splitter.push(chunk));
+      splitter.end();
+      assert.deepEqual(
+        pieces.map(({ text }) => JSON.parse(text)),
+        list,
+      );
+    }
+  }
+});
+
 test("a stream that is no whole plan throws", async () => {
   const text = planCase("lifecycle").read("show.json");
   for (const [input, message] of [

@@ -6,7 +6,8 @@ export interface Piece {
   readonly text: string;
 }
 
-const INDENTATION = / +/y;
+/** Text up to the next bracket, with the strings that end in it. The bounds keep the matcher's stack small. */
+const BETWEEN_BRACKETS = /[^"[\]{}]*(?:"[^"\\]*(?:\\.[^"\\]*){0,256}"[^"[\]{}]*){0,256}/sy;
 
 /**
  * Cuts a JSON object of any size into pieces as its text arrives. It follows only strings and brackets,
@@ -45,13 +46,14 @@ export class JsonSplitter {
     if (depth === 1 && !this.isInString && this.held !== undefined)
       this.rootString(this.finish(chunk.slice(start, at)), pieces);
     while (at < length) {
-      const char = chunk.charCodeAt(at++);
-      if (char <= 0x20) {
-        // Indentation is most of a state's text.
-        INDENTATION.lastIndex = at;
-        if (char === 0x0a && INDENTATION.test(chunk)) at = INDENTATION.lastIndex;
-        continue;
+      if (depth > 1) {
+        BETWEEN_BRACKETS.lastIndex = at;
+        BETWEEN_BRACKETS.test(chunk);
+        at = BETWEEN_BRACKETS.lastIndex;
+        if (at === length) break;
       }
+      const char = chunk.charCodeAt(at++);
+      if (char <= 0x20) continue;
       if (char === 0x22) {
         if (depth > 1) {
           at = this.endOfString(chunk, at);

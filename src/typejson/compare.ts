@@ -165,11 +165,11 @@ export class Comparison {
     const result: Member[] = [];
     let isChanged = false;
     const visit = (key: string, left: Json | undefined): void => {
-      const value = this.compareMember(left, others.get(key), place.member(key), {
-        parent: trail,
-        step: key,
-        holder: place,
-      });
+      const right = others.get(key);
+      const value =
+        left && right && isSameScalar(left, right)
+          ? left
+          : this.compareMember(left, right, place.member(key), { parent: trail, step: key, holder: place });
       others.delete(key);
       isChanged ||= value !== left;
       if (value) result.push({ key, value });

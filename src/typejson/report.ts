@@ -85,14 +85,16 @@ export class Report {
 
 function locate(trail: Trail | undefined): Position & { isHidden: boolean } {
   const all: Trail[] = [];
-  for (let each = trail; each; each = each.parent) all.unshift(each);
+  for (let each = trail; each; each = each.parent) all.push(each);
+  all.reverse();
   const hiddenFrom = all.findIndex(({ holder }) => holder.rule.sensitive);
   const shown = hiddenFrom === -1 ? all : all.slice(0, hiddenFrom);
   return { path: shown.map(({ step }) => step), label: shown.map(labelOf).join(""), isHidden: hiddenFrom !== -1 };
 }
 
 function labelOf({ step, holder, item }: Trail): string {
-  const fields = (item?.kind === "object" ? (holder.rule.key ?? []) : []).flatMap((field) => {
+  if (item?.kind !== "object") return printPointer([step]);
+  const fields = (holder.rule.key ?? []).flatMap((field) => {
     const place = holder.item().member(field);
     const value = place.reaches("sensitive") ? undefined : effectiveMember(memberOf(item, field), place);
     return value ? [`${field}=${printDocument(value)}`] : [];

@@ -27,7 +27,7 @@ function fail(detail: string): never {
   throw new DiagnosticError(error("value/corrupt", "Corrupt MessagePack value", detail));
 }
 
-/** Names repeat in every object of a type, so the latest short text is kept for each hash. */
+/** Names and the types of dynamic values repeat in every object of a type, so the latest short text is kept for each hash. */
 const RECENT: string[] = new Array(4096).fill("");
 const RECENT_TYPES = new Map<string, Type>();
 
@@ -88,7 +88,7 @@ class Reader {
   private string(length: number): string {
     const { bytes } = this;
     const start = this.skip(length);
-    if (length > 40) return UTF8.decode(bytes.subarray(start, this.at));
+    if (length > 200) return UTF8.decode(bytes.subarray(start, this.at));
     let hash = 0;
     for (let at = start; at < this.at; at++) hash = (hash * 31 + (bytes[at] as number)) | 0;
     const known = RECENT[hash & 4095] as string;
