@@ -2,8 +2,9 @@
 import { itemsAt, type Json, memberOf, membersOf, nodeAt, stringAt } from "../json/index.ts";
 import { configAddress, type Gunzip, type Plan, parseAddress, type ResourceChange, viewOf } from "../plan/index.ts";
 import { diff } from "../typejson/index.ts";
+import type { Surroundings } from "./differences.ts";
 import { RuleBook, type ScopedRules } from "./document-rules.ts";
-import { explainChange, explainDrift, explainValue, type Surroundings } from "./explain.ts";
+import { explainChange, explainDrift, explainValue } from "./explain.ts";
 import { type ReportInput, readable, redactForReport } from "./hidden.ts";
 import { type Counts, type Entry, KINDS, type PlanReport } from "./model.ts";
 

@@ -69,3 +69,8 @@ export function cutPair(left: string, right: string): { before: string; after: s
     );
   return { before: trim(left), after: trim(right) };
 }
+
+export function printNames(names: readonly string[]): string {
+  const unique = [...new Set(names)];
+  return unique.slice(0, 12).join(", ") + (unique.length > 12 ? ` and ${unique.length - 12} more` : "");
+}
