@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { describe, test } from "node:test";
-import { verify } from "../src/index.ts";
+import { convert, verify } from "../src/index.ts";
 import { converted } from "./support/convert.ts";
 import { cases, cli, contents, directory } from "./support/files.ts";
 
@@ -252,5 +252,21 @@ for (const [text, verdict] of [
       join(directory({ "root/a.tf": text, "other/a.tf": local(value), "other/a.txt": value }), "root"),
     );
     assert.equal(verify(first, second).verdict, verdict);
+  });
+}
+
+for (const [filename, text] of [
+  ["a.tf", local('"a\ud800"')],
+  ["a.tf", local("<<E\n\ud800 ${1}\nE")],
+  ["a.tf", local('upper("\ud800")')],
+  ["a.tf", local('{ "\ud800" = 1 }')],
+  ["a.tf.json", JSON.stringify({ output: { a: { value: 1, depends_on: ['a.b["\ud800"]'] } } })],
+  ["a.tf.json", JSON.stringify({ variable: { a: { type: 'object({ a = optional(string, "\ud800") })' } } })],
+]) {
+  test(`half of a surrogate pair converts as the character that a file would hold: ${JSON.stringify(text)}`, () => {
+    const to = filename === "a.tf" ? "json" : "hcl";
+    const result = convert(text, { to, filename });
+    assert.equal(result.text, convert(text.replace(/\ud800|\\ud800/, "\ufffd"), { to, filename }).text);
+    assert.equal(verify({ filename, text }, result).verdict, "same");
   });
 }

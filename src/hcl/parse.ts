@@ -28,7 +28,8 @@ export interface ExpressionResult extends Code {
 }
 
 /** Parses a file in HCL's native syntax, and reports up to 20 errors. A leading byte order mark is skipped. */
-export function parseHcl(text: string, options: ParseOptions = {}): HclResult {
+export function parseHcl(input: string, options: ParseOptions = {}): HclResult {
+  const text = asSaved(input);
   const source = new Source(options.filename ?? "<input>", text);
   const failures = oversize(text, options);
   const scanner = new Scanner(failures.length > 0 ? "" : text, options.maxDepth ?? MAX_DEPTH);
@@ -52,7 +53,8 @@ export function parseTemplate(text: string, options: ParseOptions = {}): Express
   return parseWith(text, options, readBareTemplate);
 }
 
-function parseWith(text: string, options: ParseOptions, read: (scanner: Scanner) => Expression): ExpressionResult {
+function parseWith(input: string, options: ParseOptions, read: (scanner: Scanner) => Expression): ExpressionResult {
+  const text = asSaved(input);
   const scanner = new Scanner(text, options.maxDepth ?? MAX_DEPTH);
   const failures = oversize(text, options);
   let expression: Expression | undefined;
@@ -64,6 +66,11 @@ function parseWith(text: string, options: ParseOptions, read: (scanner: Scanner)
   }
   const diagnostics = failures.map((failure) => describe(failure, new Source(options.filename ?? "<input>", text)));
   return { text, comments: scanner.comments, heredocs: scanner.heredocs, expression, diagnostics };
+}
+
+/** Half of a surrogate pair has no form in UTF-8, so the engine gets U+FFFD in its place. No position moves. */
+function asSaved(text: string): string {
+  return text.toWellFormed();
 }
 
 function oversize(text: string, { maxSize = MAX_SIZE }: ParseOptions): Failure[] {
