@@ -71,6 +71,23 @@ test("nesting just within the limit works in every command", () => {
   }
 });
 
+// Each run is a new process, as code that is not yet optimised takes the most room on the call stack.
+for (const [name, value, expected] of [
+  ["+", `1${" + 1".repeat(1000)}`, 1001],
+  ["&&", `true${" && true".repeat(999)} && false`, false],
+  ["==", `false${" == false".repeat(1000)}`, false],
+  ["steps", `try({}${".a[0]".repeat(500)}, 7)`, 7],
+  ["- within calls", `${"abs(".repeat(250)}0${" - 1".repeat(760)}${")".repeat(250)}`, 760],
+  ["operators to the right", `${"false || true && true == (".repeat(240)}true${")".repeat(240)}`, true],
+]) {
+  test(`a chain of ${name} just within the limit has its value`, () => {
+    const root = directory({ "a.tf": `output "v" {\n  value = ${value}\n}\n` });
+    const { status, stdout, stderr } = cli(["resolve", root]);
+    assert.deepEqual([status, stderr], [0, ""]);
+    assert.equal(JSON.parse(stdout).planned_values.outputs.v.value, expected);
+  });
+}
+
 test("an oversized file and a loop of links are refused, and the other modules go on", () => {
   const root = directory({ "big/a.tf": "", "fine/a.tf": SOURCE, "loop/b.tf": SOURCE });
   truncateSync(join(root, "big/a.tf"), 2 ** 32);

@@ -18,7 +18,7 @@ import {
 import type { Binary, BinaryOperator, Conditional, Expression, Unary } from "./ast.ts";
 import type { Evaluation } from "./evaluation.ts";
 
-type Evaluate = (node: Expression) => Value;
+export type Evaluate = (node: Expression) => Value;
 
 const ARITHMETIC: Partial<Record<BinaryOperator, (left: Exact, right: Exact) => Exact | undefined>> = {
   "+": add,

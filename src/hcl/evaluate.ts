@@ -14,9 +14,9 @@ import {
 } from "../value/index.ts";
 import type { Expression, ForExpression, Iteration, ObjectExpression, TemplatePart } from "./ast.ts";
 import { getIndex, getMember, iterate, splat } from "./evaluate-access.ts";
-import { evaluateBinary, evaluateConditional, evaluateUnary } from "./evaluate-operators.ts";
+import { type Evaluate, evaluateBinary, evaluateConditional, evaluateUnary } from "./evaluate-operators.ts";
 import { Abort, type Environment, Evaluation, type Problem, type Scope } from "./evaluation.ts";
-import { children, loneInterpolation } from "./walk.ts";
+import { children, innermostFirst, loneInterpolation } from "./walk.ts";
 
 export interface Evaluated {
   /** Unknown, at least in part, when there are problems. */
@@ -58,18 +58,40 @@ function binding<T>(names: readonly (string | undefined)[], run: Evaluation, wor
 
 const usedNames = new WeakMap<Expression, ReadonlySet<string | undefined>>();
 
-function namesIn(node: Expression): ReadonlySet<string | undefined> {
-  let names = usedNames.get(node);
-  if (!names) {
+function namesIn(root: Expression): ReadonlySet<string | undefined> {
+  const isNew = (node: Expression): boolean => !usedNames.has(node);
+  for (const node of isNew(root) ? innermostFirst(root, isNew).filter(isNew) : []) {
     const own = node.kind === "variable" ? [node.name] : node.kind === "splat-item" ? [SPLAT_ITEM] : [];
-    names = new Set([...own, ...children(node).flatMap((child) => [...namesIn(child)])]);
-    usedNames.set(node, names);
+    usedNames.set(node, new Set([...own, ...children(node).flatMap((child) => [...namesIn(child)])]));
   }
-  return names;
+  return usedNames.get(root) ?? new Set();
+}
+
+/** Whether the node can be a link of a chain such as `a.b + c + d`. Each such node evaluates all its children. */
+function isLink({ kind }: Expression): boolean {
+  return kind === "binary" || kind === "member" || kind === "index";
+}
+
+/** A chain is worked through in a loop, so that only nesting takes room on the call stack. */
+function evaluateIn(node: Expression, scope: Scope, run: Evaluation): Value {
+  const descend: Evaluate = (child) => evaluateIn(child, scope, run);
+  if (!isLink(node) || !children(node).some(isLink)) return evaluateMarked(node, descend, scope, run);
+  const results = new Map<Expression, [Value, Problem[]]>();
+  const recall: Evaluate = (child) => {
+    const [value, problems] = results.get(child) ?? [descend(child), []];
+    run.keep(problems);
+    return value;
+  };
+  for (const link of innermostFirst(node, isLink).filter(isLink))
+    results.set(
+      link,
+      run.tentatively(() => evaluateMarked(link, recall, scope, run)),
+    );
+  return recall(node);
 }
 
 /** The result takes the marks of its operands, and if it is unknown, their reason. */
-function evaluateIn(node: Expression, scope: Scope, run: Evaluation): Value {
+function evaluateMarked(node: Expression, inner: Evaluate, scope: Scope, run: Evaluation): Value {
   run.spend(1);
   const { shared } = run.environment;
   const isCostly = node.kind === "call" || node.kind === "splat" || node.kind === "for" || node.kind === "conditional";
@@ -81,7 +103,7 @@ function evaluateIn(node: Expression, scope: Scope, run: Evaluation): Value {
   const { isSensitive, reason, problems } = run;
   const before = problems.length;
   [run.isSensitive, run.reason] = [false, undefined];
-  const bare = evaluateNode(node, scope, run);
+  const bare = evaluateNode(node, inner, scope, run);
   const explained =
     bare.kind === "unknown" && bare.reason === undefined && run.reason !== undefined
       ? { ...bare, reason: run.reason }
@@ -94,8 +116,7 @@ function evaluateIn(node: Expression, scope: Scope, run: Evaluation): Value {
   return value;
 }
 
-function evaluateNode(node: Expression, scope: Scope, run: Evaluation): Value {
-  const inner = (child: Expression): Value => evaluateIn(child, scope, run);
+function evaluateNode(node: Expression, inner: Evaluate, scope: Scope, run: Evaluation): Value {
   switch (node.kind) {
     case "null":
       return NULL;

@@ -42,9 +42,25 @@ function partExpressions(parts: readonly TemplatePart[]): Expression[] {
   });
 }
 
+/**
+ * An expression and those within it, each after its children and otherwise in source order. It enters only the nodes
+ * that `enters` accepts. It is a loop, since a chain of operators makes a tree deeper than the call stack.
+ */
+export function innermostFirst(root: Expression, enters: (node: Expression) => boolean): Expression[] {
+  const found: Expression[] = [];
+  const pending = [root];
+  for (let node = pending.pop(); node; node = pending.pop()) {
+    found.push(node);
+    if (enters(node)) for (const child of children(node)) pending.push(child);
+  }
+  return found.reverse();
+}
+
 /** Whether `test` holds for the expression or for any within it. */
 export function someExpression(node: Expression, test: (node: Expression) => boolean): boolean {
-  return test(node) || children(node).some((child) => someExpression(child, test));
+  if (test(node)) return true;
+  for (const child of children(node)) if (someExpression(child, test)) return true;
+  return false;
 }
 
 /** The `x` of `"${x}"`, or `undefined` for any other expression. */
