@@ -1,3 +1,4 @@
+import { type Diagnostic, error, locatePath } from "../diagnostics/index.ts";
 import type { FileKind } from "../schema/index.ts";
 
 export type Syntax = "hcl" | "json";
@@ -63,4 +64,30 @@ export function isEngineFile(name: string): boolean {
 export function hiddenFiles(paths: readonly string[]): Set<string> {
   const present = new Set(paths);
   return new Set(paths.map((path) => fileRole(path)?.hides ?? "").filter((hidden) => present.has(hidden)));
+}
+
+const TERRAGRUNT_NAMES = ["terragrunt.hcl", "root.hcl", "terragrunt.stack.hcl", "terragrunt.values.hcl"];
+const STACKS_ENDINGS = [".tfcomponent", ".tfdeploy", ".tfstack"].flatMap((stem) => [`${stem}.hcl`, `${stem}.json`]);
+
+/** The language of a file that stands among Terraform's and shares its syntax, but has blocks of its own. */
+export function otherLanguage(path: string): "Terragrunt" | "Stacks" | undefined {
+  const name = baseName(path);
+  const nativeName = name.endsWith(".hcl.json") ? name.slice(0, -".json".length) : name;
+  if (TERRAGRUNT_NAMES.includes(nativeName)) return "Terragrunt";
+  return STACKS_ENDINGS.some((ending) => nativeName.endsWith(ending)) ? "Stacks" : undefined;
+}
+
+/** The error for a file in one of those languages, or `undefined` for any other file. */
+export function describeOtherLanguage(path: string): Diagnostic | undefined {
+  const language = otherLanguage(path);
+  if (!language) return undefined;
+  const remedy = path.endsWith(".json")
+    ? 'It is JSON already. Of its HCL form, "terrajson convert FILE --generic" prints JSON for reading.'
+    : 'To read it as JSON, run "terrajson convert FILE --generic".';
+  return error(
+    "input/other-language",
+    `This is a ${language === "Stacks" ? "Terraform Stacks" : language} file, not a module's configuration`,
+    `Its blocks are not those of a .tf file, so it cannot be converted, checked or compared by meaning. ${remedy}`,
+    locatePath(path),
+  );
 }

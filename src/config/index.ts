@@ -36,7 +36,15 @@ export {
   isLanguageNote,
   schemaRemedy,
 } from "./describe-note.ts";
-export { baseName, fileRole, hiddenFiles, isEngineFile, type Syntax } from "./file-name.ts";
+export {
+  baseName,
+  describeOtherLanguage,
+  fileRole,
+  hiddenFiles,
+  isEngineFile,
+  otherLanguage,
+  type Syntax,
+} from "./file-name.ts";
 export {
   type Argument,
   addressStep,

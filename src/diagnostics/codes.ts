@@ -5,6 +5,7 @@ export const CODES = [
   "input/too-large",
   "input/too-deep",
   "input/usage",
+  "input/other-language",
   "hcl/syntax",
   "hcl/duplicate-argument",
   "hcl/evaluation",
