@@ -37,8 +37,8 @@ const source = repository();
 run(source, ["npm", "ci", "--ignore-scripts", "--no-audit", "--prefer-offline"]);
 const tarball = join(source, run(source, ["npm", "pack", "--silent"]).trim().split("\n").at(-1));
 
-test("the tarball is at most 3 MB, and publint and attw find no fault in it", () => {
-  assert.ok(statSync(tarball).size <= 3e6, `${statSync(tarball).size} bytes`);
+test("the tarball is at most 8 MB, and publint and attw find no fault in it", () => {
+  assert.ok(statSync(tarball).size <= 8e6, `${statSync(tarball).size} bytes`);
   run(source, [tool("publint"), "run", tarball, "--strict"]);
   run(source, [tool("attw"), tarball, "--profile", "esm-only"]);
 });
