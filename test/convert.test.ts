@@ -154,7 +154,7 @@ describe("JSON to HCL", () => {
   });
 
   test("guessing lists each guess, and uses a related provider's schema", () => {
-    const resource = { provider: "google-beta", metadata: { a: "b" }, boot_disk: { initialize_params: { size: 1 } } };
+    const resource = { provider: "google-fork", metadata: { a: "b" }, boot_disk: { initialize_params: { size: 1 } } };
     const result = convert(json({ resource: { google_compute_instance: { a: resource } } }), {
       to: "hcl",
       guess: true,

@@ -3,7 +3,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { brotliCompressSync, brotliDecompressSync } from "node:zlib";
-import { convert, convertFile } from "../src/index.ts";
+import { check, convert, convertFile } from "../src/index.ts";
 import { decodePack, encodePack, readSchemaDocument, SCHEMA_KINDS } from "../src/schema/index.ts";
 import { bundledPacks, installProvider } from "../src/workspace/index.ts";
 import { converted } from "./support/convert.ts";
@@ -59,7 +59,7 @@ test("the pack follows the constraints, or else the lock file", () => {
     ["2.4.1", 2],
     [">= 2.0, != 2.17.0, < 3.0.0", 2],
     ["~> 3.5", 3],
-    ["~> 1.0", undefined],
+    ["~> 0.10", undefined],
     [">= 4", undefined],
   ]) {
     assert.equal(helmMajor({ "versions.tf.json": requiring({ version }) }), major, version);
@@ -67,7 +67,7 @@ test("the pack follows the constraints, or else the lock file", () => {
   assert.equal(helmMajor({}), 3);
   assert.equal(helmMajor({ ".terraform.lock.hcl": lock("registry.terraform.io/hashicorp/helm", "2.5.0") }), 2);
   assert.equal(helmMajor({ ".terraform.lock.hcl": lock("registry.opentofu.org/hashicorp/helm", "2.5.0") }), 2);
-  assert.equal(helmMajor({ ".terraform.lock.hcl": lock("registry.terraform.io/hashicorp/helm", "1.3.2") }), undefined);
+  assert.equal(helmMajor({ ".terraform.lock.hcl": lock("registry.terraform.io/hashicorp/helm", "0.10.6") }), undefined);
   assert.equal(
     helmMajor({
       "versions.tf.json": requiring({ version: "~> 3.0" }),
@@ -90,6 +90,109 @@ test("a child module takes the major that its caller requires", async () => {
   const caller = { ...requiring({ version: "~> 2.0" }), module: { m: { source: "../../a" } } };
   const out = await converted(directory({ "envs/prod/main.tf.json": caller, "a/main.tf.json": release }), "hcl");
   assert.match(contents(out)["a/main.tf"], /set \{/);
+});
+
+test("a child module gets no other major than the one that its caller requires", () => {
+  const caller = { ...requiring({ version: "~> 0.10" }), module: { m: { source: "./a" } } };
+  const { diagnostics } = check([directory({ "main.tf.json": caller, "a/main.tf.json": release })]);
+  assert.deepEqual(codes({ diagnostics }), ["warning schema/missing"]);
+  assert.match(diagnostics[0].detail, /'hashicorp\/helm@~> 0\.10'/);
+});
+
+/** A module that requires a provider, and has one resource of it. */
+function using(name, entry, type, body) {
+  return { text: JSON.stringify({ ...requiring(entry, name), resource: { [type]: { a: body } } }) };
+}
+
+test("old majors, and providers under their present and their old addresses, convert with proof", () => {
+  const github = ["github_repository", "template"];
+  for (const [source, version, type, block] of [
+    ["hashicorp/aws", "~> 2.0", "aws_elasticsearch_domain", "ebs_options"],
+    ["-/aws", "~> 3.0", "aws_db_security_group", "ingress"],
+    ["terraform-providers/aws", "~> 4.0", "aws_db_security_group", "ingress"],
+    ["hashicorp/google", "~> 3.0", "google_compute_instance", "boot_disk"],
+    ["hashicorp/azurerm", "~> 1.0", "azurerm_kubernetes_cluster", "agent_pool_profile"],
+    ["hashicorp/azurerm", "~> 2.0", "azurerm_kubernetes_cluster", "addon_profile"],
+    ["hashicorp/azuread", "~> 2.0", "azuread_application", "web"],
+    ["hashicorp/kubernetes", "~> 1.0", "kubernetes_namespace", "metadata"],
+    ["hashicorp/helm", "~> 1.0", "helm_release", "set_string"],
+    ["terraform-providers/docker", "~> 2.0", "docker_container", "ports"],
+    ["integrations/github", "~> 5.0", ...github],
+    ["hashicorp/github", undefined, ...github],
+    ["registry.terraform.io/-/github", "~> 4.0", ...github],
+    ["terraform-providers/gitlab", "~> 3.0", "gitlab_project", "push_rules"],
+    ["hashicorp/postgresql", undefined, "postgresql_schema", "policy"],
+    ["grafana/grafana", undefined, "grafana_contact_point", "email"],
+    ["hashicorp/template", undefined, "template_cloudinit_config", "part"],
+    ["digitalocean/digitalocean", "~> 1.14", "digitalocean_kubernetes_cluster", "node_pool"],
+  ]) {
+    const { text } = using(source.split("/").at(-1), { source, version }, type, { [block]: {} });
+    assert.match(convert(text, { to: "hcl", verify: true }).text ?? "", new RegExp(`  ${block} \\{`), source);
+  }
+});
+
+test("a pack serves no stranger's provider of the same name, and no later major that is known to exist", () => {
+  for (const [source, type, block] of [
+    ["someone/github", "github_repository", "template"],
+    ["example.com/hashicorp/github", "github_repository", "template"],
+    ["digitalocean/digitalocean", "digitalocean_kubernetes_cluster", "node_pool"],
+  ]) {
+    const { text } = using(source.split("/").at(-1), { source }, type, { [block]: {} });
+    assert.deepEqual(codes(convert(text, { to: "hcl" })), ["error convert/schema-needed"], source);
+  }
+});
+
+test("a pack that trails its provider rejects a name only where the module is held to its version", () => {
+  const findings = (version) => codes(check([using("vault", { version }, "vault_of_a_later_release", {})]));
+  assert.deepEqual(findings("~> 3.0"), ["warning config/unknown-name"]);
+  assert.deepEqual(findings("3.0.1"), ["error config/unknown-name"]);
+  assert.deepEqual(findings(">= 3.0, <= 3.0.1"), ["error config/unknown-name"]);
+});
+
+test("google's pack serves google-beta, and what it lacks has no schema", () => {
+  const beta = (type, body) => using("google-beta", { version: "~> 5.0" }, type, { provider: "google-beta", ...body });
+  const known = beta("google_storage_bucket", {
+    name: "a",
+    location: "b",
+    labels: { a: "b" },
+    versioning: { enabled: true },
+  });
+  assert.match(convert(known.text, { to: "hcl", verify: true }).text, /labels = \{[\s\S]*versioning \{/);
+  assert.deepEqual(check([known]), { files: 1, modules: 1, unchecked: 0, diagnostics: [] });
+  for (const input of [
+    beta("google_storage_bucket", { name: "a", location: "b", only_in_beta: { a: 1 } }),
+    beta("google_only_in_beta", { rule: { a: 1 } }),
+  ]) {
+    const result = check([input]);
+    assert.deepEqual([codes(result), result.unchecked], [["warning schema/missing"], 1]);
+    assert.match(result.diagnostics[0].detail, /no schema for provider hashicorp\/google-beta.*google-beta@~> 5\.0/);
+    assert.deepEqual(codes(convert(input.text, { to: "hcl" })), ["error convert/schema-needed"]);
+  }
+});
+
+test("a missing schema's message has the version wanted, those at hand and the command", () => {
+  const detail = (files) => check([directory({ "main.tf.json": release, ...files })]).diagnostics[0].detail;
+  assert.equal(
+    detail({ "versions.tf.json": requiring({ version: ">=0.9,<1" }) }),
+    `There is no schema for provider hashicorp/helm >= 0.9.0, < 1.0.0. Versions at hand: 1.3.2, 2.17.0, 3.1.2. Run "terrajson schema pull 'hashicorp/helm@>= 0.9.0, < 1.0.0'", or add --pull.`,
+  );
+  assert.match(
+    detail({ ".terraform.lock.hcl": lock("registry.terraform.io/hashicorp/helm", "0.10.6") }),
+    /helm 0\.10\.6\. .* "terrajson schema pull hashicorp\/helm@0\.10\.6"/,
+  );
+  assert.match(detail({ "versions.tf.json": requiring({ source: "not an address" }) }), /no provider address/);
+});
+
+test("check counts the modules that went unchecked, though it warns once", () => {
+  const root = directory({
+    "a/main.tf": 'resource "acme_a" "a" {}\n',
+    "b/main.tf": 'check "c" {\n  data "acme_a" "a" {}\n}\n',
+    "c/main.tf": 'resource "null_resource" "a" {}\nterraform {\n  backend "s3" {}\n}\n',
+  });
+  assert.match(cli(["check", root]).stderr, /1 warning\.\n2 of 3 modules went partly unchecked/);
+  const { modules, unchecked } = JSON.parse(cli(["check", root, "--format", "json"]).stdout);
+  assert.deepEqual([modules, unchecked], [3, 2]);
+  assert.doesNotMatch(cli(["check", join(root, "c")]).stderr, /unchecked/);
 });
 
 test("a given schema decides, even for labelled blocks", () => {
@@ -152,7 +255,6 @@ for (const engine of ["terraform", "tofu"]) {
       };
       const module = directory({ "main.tf.json": { ...settings, ...release } });
       const env = { ...ENGINE_ENV, TERRAJSON_CACHE_DIR: directory() };
-      assert.match(cli(["schema", "pull", module], { env }).stderr, /init -backend=false/);
       await mustRun(engine, module, "init", "-backend=false");
       assert.equal(cli(["schema", "pull", module], { env }).stdout, "hashicorp/helm  3.1.2  cache\n");
       assert.match(

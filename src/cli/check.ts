@@ -28,21 +28,29 @@ function uriOf(name: string): string {
 
 export async function runCheck(paths: readonly string[], flags: ReadFlags, version: string): Promise<ExitCode> {
   tuneForLongRun();
-  const { files, diagnostics } = check(await readInputs(paths, flags), {
+  const { files, modules, unchecked, diagnostics } = check(await readInputs(paths, flags), {
     ...readOptions(flags),
     onModule: (directory, done, total) => showProgress(`[${done}/${total}] ${directory}`),
   });
   showProgress("");
   const errors = diagnostics.filter(({ severity }) => severity === "error");
   if (flags.format === "sarif") printJson(sarifLog(diagnostics, version, uriOf));
-  else if (flags.format === "json") printJson({ files, diagnostics: diagnostics.map(diagnosticData) });
+  else if (flags.format === "json")
+    printJson({ files, modules, unchecked, diagnostics: diagnostics.map(diagnosticData) });
   else {
     for (const diagnostic of diagnostics) printResult(`${renderDiagnostic(diagnostic, painter(STDOUT))}\n`);
     write(
       STDERR,
       `Checked ${count(files, "file")}: ${count(errors.length, "error")}, ${count(diagnostics.length - errors.length, "warning")}.\n`,
     );
+    if (unchecked > 0)
+      write(STDERR, `${unchecked} of ${count(modules, "module")} went partly unchecked, for want of a schema.\n`);
   }
-  if (errors.some(({ code }) => code.startsWith("input/") || code === "schema/invalid")) return EXIT.failed;
+  if (
+    errors.some(
+      ({ code }) => code.startsWith("input/") || code.startsWith("schema/") || code === "convert/write-failed",
+    )
+  )
+    return EXIT.failed;
   return errors.length > 0 ? EXIT.findings : EXIT.done;
 }

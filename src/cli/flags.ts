@@ -1,16 +1,32 @@
-import { type Input, type ReadOptions, readStream, usageError } from "../workspace/index.ts";
+import { type Input, type ReadOptions, readStream, type SchemaOptions, usageError } from "../workspace/index.ts";
+import { isTerminal, STDERR, showProgress, write } from "./output.ts";
+
+/** The flags of every command that needs provider schemas. */
+export interface SchemaFlags {
+  readonly schema?: readonly string[];
+  readonly pull?: boolean;
+}
+
+/** Tells a person at a terminal why nothing seems to happen. */
+export function announcePull(address: string): void {
+  showProgress("");
+  if (isTerminal(STDERR)) write(STDERR, `Pulling the schema of ${address}\n`);
+}
+
+export function schemaOptions({ schema, pull }: SchemaFlags): SchemaOptions {
+  return { schemas: schema, pull, onPull: announcePull };
+}
 
 /** The flags of every command that reads configuration. */
-export interface ReadFlags {
-  readonly schema?: readonly string[];
+export interface ReadFlags extends SchemaFlags {
   readonly engine?: string;
   readonly format: string;
   readonly ignore: boolean;
   readonly stdinName?: string;
 }
 
-export function readOptions({ schema, engine, ignore }: ReadFlags): ReadOptions & { readonly ignore: boolean } {
-  return { schemas: schema, engine, ignore };
+export function readOptions(flags: ReadFlags): ReadOptions & { readonly ignore: boolean } {
+  return { ...schemaOptions(flags), engine: flags.engine, ignore: flags.ignore };
 }
 
 /** The paths, with the text of standard input in place of `-`. */

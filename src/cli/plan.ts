@@ -2,6 +2,7 @@ import { DiagnosticError, inert } from "../diagnostics/index.ts";
 import { comparePlans, jsonOf, openPlan, type PlanInput, type PlanOptions, reportPlans } from "../plan-file/index.ts";
 import { printRow, type ScopedRules, type Summary } from "../report/index.ts";
 import { readRules, usageError } from "../workspace/index.ts";
+import { type SchemaFlags, schemaOptions } from "./flags.ts";
 import {
   count,
   EXIT,
@@ -16,8 +17,7 @@ import {
 } from "./output.ts";
 import { tuneForLongRun } from "./tuning.ts";
 
-interface PlanFlags {
-  readonly schema?: readonly string[];
+interface PlanFlags extends SchemaFlags {
   readonly redact?: boolean;
   readonly trustMarks?: boolean;
   readonly strict?: boolean;
@@ -44,8 +44,9 @@ const GATES = [
   "errored",
 ] as const;
 
-function optionsOf({ schema, redact, trustMarks, strict }: PlanFlags): PlanOptions {
-  return { schemas: schema, redact, trustMarks, strict };
+function optionsOf(flags: PlanFlags): PlanOptions {
+  const { redact, trustMarks, strict } = flags;
+  return { ...schemaOptions(flags), redact, trustMarks, strict };
 }
 
 function inputsOf(paths: readonly string[]): PlanInput[] {

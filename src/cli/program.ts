@@ -29,9 +29,14 @@ function schemaOption(): Option {
   return new Option("--schema <file>", 'output of "terraform providers schema -json" (repeatable)').argParser(collect);
 }
 
+function pullOption(): Option {
+  return new Option("--pull", "let the engine download and run the providers whose schemas are not at hand");
+}
+
 function withReadFlags(command: Command): Command {
   return command
     .addOption(schemaOption())
+    .addOption(pullOption())
     .addOption(engineOption())
     .option("--no-ignore", "do not honour .gitignore, .terraformignore and .terrajsonignore")
     .option(
@@ -122,12 +127,12 @@ export function createProgram(finish: (code: ExitCode) => void): Command {
     .addHelpText("after", examples("schema list"));
   schema
     .command("pull")
-    .description("cache the schemas of the providers that init installed")
-    .argument("[dir]", "an initialised module", ".")
+    .description("have the engine download and run providers, and cache their schemas")
+    .argument("[target...]", "ADDRESS[@CONSTRAINT], or a module's directory for all its providers (default: .)")
     .addOption(engineOption())
     .addOption(formatOption("of the list"))
-    .addHelpText("after", examples('schema pull infra    # after "terraform -chdir=infra init -backend=false"'))
-    .action(async (directory, flags) => finish((await import("./schema.ts")).runSchemaPull(directory, flags)));
+    .addHelpText("after", examples("schema pull infra", "schema pull cloudflare/cloudflare 'hashicorp/aws@~> 4.0'"))
+    .action(async (targets, flags) => finish((await import("./schema.ts")).runSchemaPull(targets, flags)));
   schema
     .command("list")
     .description("list the cached and the bundled schemas")
@@ -198,6 +203,7 @@ export function createProgram(finish: (code: ExitCode) => void): Command {
       .option("--show-sensitive", "do not hide sensitive values")
       .option("--allow-read <dir>", "let functions read files in this directory too (repeatable)", collect)
       .addOption(schemaOption())
+      .addOption(pullOption())
       .addOption(engineOption())
       .addOption(formatOption("of diagnostics"));
   withResolveFlags(
@@ -234,6 +240,7 @@ export function createProgram(finish: (code: ExitCode) => void): Command {
   const withPlanFlags = (command: Command): Command =>
     command
       .addOption(schemaOption())
+      .addOption(pullOption())
       .option("--trust-marks", "show the values of a saved plan that no schema covers")
       .option("--strict", "refuse a saved plan unless the schemas of its locked versions are at hand");
   withPlanFlags(

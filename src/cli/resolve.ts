@@ -2,11 +2,11 @@ import { inert, warning } from "../diagnostics/index.ts";
 import { parseJson, printDocument } from "../json/index.ts";
 import { evaluate, type ResolveOptions, resolve } from "../resolve-files/index.ts";
 import { readStream, usageError } from "../workspace/index.ts";
+import { type SchemaFlags, schemaOptions } from "./flags.ts";
 import { EXIT, type ExitCode, isTerminal, printDiagnostics, printResult, STDOUT } from "./output.ts";
 import { tuneForShortRun } from "./tuning.ts";
 
-interface ResolveFlags {
-  readonly schema?: readonly string[];
+interface ResolveFlags extends SchemaFlags {
   readonly engine?: string;
   readonly allowRead?: readonly string[];
   readonly showSensitive?: boolean;
@@ -16,14 +16,15 @@ interface ResolveFlags {
 /** `--var` and `--var-file`, in the order in which they were given. */
 export type VariableFlags = readonly (readonly [flag: "var" | "var-file", text: string])[];
 
-function optionsOf({ schema, engine, allowRead, showSensitive }: ResolveFlags, given: VariableFlags): ResolveOptions {
+function optionsOf(flags: ResolveFlags, given: VariableFlags): ResolveOptions {
+  const { engine, allowRead, showSensitive } = flags;
   const variables = given.map(([flag, text]) => {
     if (flag === "var-file") return { file: text };
     const [, name, value = ""] = /^([\p{L}_][\p{L}\d_-]*)=(.*)$/su.exec(text) ?? [];
     if (!name) throw usageError("Invalid --var", "It is NAME=VALUE.");
     return { name, value };
   });
-  return { schemas: schema, engine, allowRead, showSensitive, variables };
+  return { ...schemaOptions(flags), engine, allowRead, showSensitive, variables };
 }
 
 /** Indented for a person, and on one line for a program. */

@@ -1,6 +1,7 @@
 import { inert } from "../diagnostics/index.ts";
 import { bundledPacks, cachedPacks, pullSchemas } from "../workspace/index.ts";
-import { EXIT, type ExitCode, printJson, printResult } from "./output.ts";
+import { announcePull } from "./flags.ts";
+import { EXIT, type ExitCode, printDiagnostics, printJson, printResult } from "./output.ts";
 
 interface Row {
   readonly address: string;
@@ -18,13 +19,17 @@ function printRows(rows: readonly Row[], format: string): ExitCode {
 }
 
 export function runSchemaPull(
-  directory: string,
-  flags: { readonly engine?: string; readonly format: string },
+  targets: readonly string[],
+  { engine, format }: { readonly engine?: string; readonly format: string },
 ): ExitCode {
-  return printRows(
-    pullSchemas(directory, flags.engine).map((pulled) => ({ ...pulled, origin: "cache" })),
-    flags.format,
-  );
+  const { pulled, diagnostics } = pullSchemas(targets.length > 0 ? targets : ["."], { engine, onPull: announcePull });
+  printDiagnostics(diagnostics, format);
+  if (pulled.length > 0)
+    printRows(
+      pulled.map((pack) => ({ ...pack, origin: "cache" })),
+      format,
+    );
+  return diagnostics.length > 0 ? EXIT.failed : EXIT.done;
 }
 
 export function runSchemaList(flags: { readonly format: string }): ExitCode {

@@ -1,6 +1,7 @@
 import { type Diagnostic, didYouMean, error, type Location, warning } from "../diagnostics/index.ts";
 import { describeEngine, type Engine } from "../schema/index.ts";
 import type { Block, Note, Owner } from "./model.ts";
+import { adviceOn } from "./providers.ts";
 import { isLanguageName, knownNames } from "./shape.ts";
 
 // The wording of notes, which the commands share.
@@ -15,18 +16,34 @@ export function isLanguageNote(note: Note): boolean {
   );
 }
 
+/** The owner, with the version of the schema that speaks for it. */
 export function describeOwner({ name, provider }: Owner): string {
-  return provider?.found?.version ? `${name} ${provider.found.version}` : name;
+  const { version, borrowedFrom } = provider?.found ?? {};
+  if (!version) return name;
+  return borrowedFrom ? `provider ${borrowedFrom} ${version}` : `${name} ${version}`;
 }
 
 /** Why an owner's schema does not settle a question, and how to get one that does. */
 export function schemaRemedy(owner: Owner): string {
   const { provider } = owner;
   if (!provider) return `The schema of ${owner.name} is not known.`;
-  const cause = provider.found
-    ? `The schema at hand is that of ${describeOwner(owner)}${provider.locked ? `, and ${provider.locked} is locked` : ""}.`
-    : `There is no schema for ${owner.name}${provider.locked ? ` ${provider.locked}` : ""}.`;
-  return `${cause} Run "terraform init -backend=false" and "terrajson schema pull", or pass --schema FILE.`;
+  const advice = adviceOn(provider);
+  if (!advice) return `The source of ${owner.name} is no provider address. Correct it in required_providers.`;
+  const { wanted, atHand, remedy } = advice;
+  const { found } = provider;
+  const missing = `There is no schema for ${owner.name}${wanted && ` ${wanted}`}`;
+  if (!found) return `${missing}. ${atHand} ${remedy}`;
+  if (found.borrowedFrom) return `${missing}, and that of ${describeOwner(owner)} covers only a part of it. ${remedy}`;
+  const mismatch =
+    wanted && !found.isExact ? `, and ${wanted} is ${wanted === provider.locked ? "locked" : "wanted"}` : "";
+  return `The schema at hand is that of ${describeOwner(owner)}${mismatch}. ${remedy}`;
+}
+
+/** Whether a note is about a name that a borrowed schema lacks, and that the provider itself may well have. */
+export function isBeyondSchema(note: Note): boolean {
+  return (
+    note.kind === "unknown" && !isLanguageNote(note) && note.shape.owner?.provider?.found?.borrowedFrom !== undefined
+  );
 }
 
 export function describeName(note: NameNote, engine: Engine, suggestion: string = ""): Diagnostic {
@@ -58,14 +75,11 @@ export function describeEngineDependence(name: string, engine: Engine, at: Locat
 export function bySchema<T extends Pick<Diagnostic, "severity" | "detail">>(finding: T, owner: Owner | undefined): T {
   const provider = owner?.provider;
   if (!provider?.found || provider.found.isExact) return finding;
-  if (provider.found.fits)
-    return { ...finding, detail: `${finding.detail} For another version, run "terrajson schema pull".` };
-  const other = provider.locked ? `The lock file has ${provider.locked}` : "The module asks for another version";
-  return {
-    ...finding,
-    severity: "warning",
-    detail: `${finding.detail} ${other}, which may differ; "terrajson schema pull" gets its schema.`,
-  };
+  const { wanted = "", remedy = "" } = adviceOn(provider) ?? {};
+  if (provider.found.fits) return { ...finding, detail: `${finding.detail} ${remedy}` };
+  const used = `${provider.address} ${wanted || "in its newest version"}`;
+  const other = wanted === provider.locked ? `The lock file has ${used}` : `The module uses ${used}`;
+  return { ...finding, severity: "warning", detail: `${finding.detail} ${other}, which may differ. ${remedy}` };
 }
 
 /** The finding of a note on what the engine rejects. Other notes have none. */
@@ -73,6 +87,8 @@ export function describeRejection(note: Note, engine: Engine): Diagnostic | unde
   if (note.kind === "repair")
     return bySchema(error(note.problem.code, note.problem.summary, note.problem.detail, note.at), note.owner);
   if (note.kind !== "unknown" && note.kind !== "wrong-form") return undefined;
+  if (note.shape.owner && isBeyondSchema(note))
+    return warning("schema/missing", `No schema for "${note.name}"`, schemaRemedy(note.shape.owner), note.at);
   const suggestion = note.kind === "unknown" ? didYouMean(note.name, knownNames(note.shape)) : "";
   return bySchema(describeName(note, engine, suggestion), isLanguageNote(note) ? undefined : note.shape.owner);
 }
@@ -81,7 +97,7 @@ export function describeRejection(note: Note, engine: Engine): Diagnostic | unde
 export function describeUnknownType({ slot, body, labels }: Block, at: Location): Diagnostic | undefined {
   const [kind, { owner }, [type = ""]] = [slot.rule?.schema, body.shape, labels];
   const found = owner?.provider?.found;
-  if (!kind || !owner || !found || owner.root) return undefined;
+  if (!kind || !owner || !found || found.borrowedFrom || owner.root) return undefined;
   const detail = `There is no such ${kind} type in ${describeOwner(owner)}.${didYouMean(type, found.schema.names(kind))}`;
   return bySchema(error("config/unknown-name", `Unknown ${kind} type "${type}"`, detail, at), owner);
 }

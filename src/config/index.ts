@@ -67,3 +67,4 @@ export {
 export { mergeOverrides } from "./overrides.ts";
 export { type Declaration, declaredProviders } from "./providers.ts";
 export { isTemplate } from "./read-argument.ts";
+export { wentUnchecked } from "./unchecked.ts";

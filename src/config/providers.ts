@@ -1,5 +1,15 @@
 import type { Expression } from "../hcl/index.ts";
-import { type Catalog, findSchema, impliedAddress, parseAddress, SCHEMA_KINDS } from "../schema/index.ts";
+import {
+  adviseOnSchema,
+  type Catalog,
+  findSchema,
+  impliedAddress,
+  parseAddress,
+  requirementOn,
+  SCHEMA_KINDS,
+  type SchemaAdvice,
+  schemaAtHand,
+} from "../schema/index.ts";
 import type { ModuleInput } from "./decode-module.ts";
 import type { Guess } from "./decoder.ts";
 import { type ConfigFile, findBlocks, findString, type Owner } from "./model.ts";
@@ -53,41 +63,56 @@ function constraintsOn(address: string, declarations: readonly Declaration[]): s
   return declarations.flatMap((each) => (each.address === address ? each.constraints : []));
 }
 
+type Provider = NonNullable<Owner["provider"]>;
+
+/** A provider whose schema was looked for. One with an invalid source was not. */
+interface SoughtProvider extends Provider {
+  advise(): SchemaAdvice;
+}
+
+/** What to tell a user for whom a provider's schema was not enough. */
+export function adviceOn(provider: Provider | SoughtProvider): SchemaAdvice | undefined {
+  return "advise" in provider ? provider.advise() : undefined;
+}
+
 /** Finds each provider's schema once, when a block first needs it. */
 export function ownerFinder(
   declared: ReadonlyMap<string, Declaration>,
-  { lock, inherited }: ModuleInput,
+  { files, lock, inherited }: ModuleInput,
   catalog: Catalog,
 ): FindOwner {
-  const providers = new Map<string, NonNullable<Owner["provider"]>>();
+  const seek = (address: string): Provider | SoughtProvider => {
+    const locked = lock?.providers.get(address)?.version;
+    if (parseAddress(address) !== address) return { address, locked, found: undefined };
+    const requirement = {
+      ...requirementOn(address, {
+        lock,
+        constraints: constraintsOn(address, [...declared.values()]),
+        inherited: () => constraintsOn(address, inherited?.() ?? []),
+      }),
+      file: files[0]?.name,
+    };
+    const found = findSchema(catalog, requirement);
+    let advice: SchemaAdvice | undefined;
+    return { address, locked, found, advise: () => (advice ??= adviseOnSchema(catalog, requirement, found)) };
+  };
+  const providers = new Map<string, Provider>();
   return (kind, type, localName) => {
     const local =
       kind === "provider" ? type : (localName ?? type.slice(0, type.includes("_") ? type.indexOf("_") : undefined));
-    let provider = providers.get(local);
-    if (!provider) {
-      const address = declared.get(local)?.address ?? impliedAddress(local);
-      const locked = lock?.providers.get(address)?.version;
-      const constraints = constraintsOn(address, [...declared.values()]);
-      const requirement = {
-        address,
-        locked,
-        constraints,
-        inherited: () => constraintsOn(address, inherited?.() ?? []),
-      };
-      provider = { address, locked, found: parseAddress(address) ? findSchema(catalog, requirement) : undefined };
-      providers.set(local, provider);
-    }
+    const provider = providers.get(local) ?? seek(declared.get(local)?.address ?? impliedAddress(local));
+    providers.set(local, provider);
     const root = provider.found?.schema.get(kind, kind === "provider" ? "" : type)?.block;
     return { name: `provider ${provider.address}`, provider, root };
   };
 }
 
-/** Guesses from a related provider's schema: google's for google-beta, or another major version's. */
+/** Guesses from a related provider's schema: that of the newest major, or of the provider that the type's name implies. */
 export function relativeGuess(catalog: Catalog): Guess {
   return ([blockType, type = "", ...names]) => {
     const kind = SCHEMA_KINDS.find((each) => each === blockType);
     const address = parseAddress(type.split(/[_-]/, 1)[0] ?? "");
-    const schema = address && findSchema(catalog, { address, locked: undefined, constraints: [] })?.schema;
+    const schema = address && schemaAtHand(catalog, { address, constraints: [] })?.schema;
     let block = kind && schema ? schema.get(kind, kind === "provider" ? "" : type)?.block : undefined;
     const last = names.pop() ?? "";
     for (const name of names) block = block?.blocks.get(name)?.block;

@@ -19,7 +19,7 @@ import {
   type StateResult,
   tooLarge,
 } from "../plan/index.ts";
-import { describeFailure, openCatalog, type SchemaInput } from "../workspace/index.ts";
+import { describeFailure, openCatalog, type SchemaOptions } from "../workspace/index.ts";
 import { isZip } from "./archive.ts";
 import { decrypt, isEncrypted } from "./decrypt.ts";
 import { gunzip } from "./gunzip.ts";
@@ -30,9 +30,7 @@ import { writePlan } from "./write-plan.ts";
 /** A path, the bytes of a file, or a stream of them. Its content tells a saved plan from JSON. */
 export type PlanInput = string | Uint8Array | AsyncIterable<Uint8Array>;
 
-export interface PlanOptions {
-  /** Each the output of `terraform providers schema -json`: a path or the parsed document. */
-  readonly schemas?: readonly SchemaInput[] | undefined;
+export interface PlanOptions extends SchemaOptions {
   /** Replace each secret with the text `(sensitive)`. */
   readonly redact?: boolean | undefined;
   /** In redacting a saved plan, show what no schema covers. */
@@ -101,7 +99,7 @@ export async function openPlan(
   const bytes = isEncrypted(given)
     ? decrypt(given, options.passphrase ?? process.env.TERRAJSON_PLAN_PASSPHRASE, name)
     : given;
-  const catalog = openCatalog(options.schemas);
+  const catalog = openCatalog(options);
   const isSaved = isZip(bytes);
   const { pieces, changes, schemas, root } = isSaved
     ? await writePlan(bytes, name, catalog, isForReport)

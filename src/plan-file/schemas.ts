@@ -1,11 +1,14 @@
 import { type Diagnostic, error, locatePath, warning } from "../diagnostics/index.ts";
 import {
-  BUILT_IN,
+  adviseOnSchema,
   type Catalog,
   type FoundSchema,
   findSchema,
   type LockFile,
   parseAddress,
+  pullCommand,
+  type Requirement,
+  requirementOn,
   type SchemaKind,
   type VersionedSchema,
 } from "../schema/index.ts";
@@ -42,6 +45,7 @@ export class PlanSchemas {
     const found = this.providerSchema(provider);
     const schema = this.find(provider, kind, type);
     if (!found) this.doubt(provider, "there is no schema");
+    else if (found.borrowedFrom) this.doubt(provider, `the schema is that of ${found.borrowedFrom} ${found.version}`);
     else if (!found.isExact) this.doubt(provider, `the schema is of version ${found.version}`);
     else if (!schema) this.doubt(provider, `the schema has no ${type}`);
     return schema;
@@ -63,11 +67,17 @@ export class PlanSchemas {
   describeDoubts(name: string, isStrict: boolean): Diagnostic[] {
     if (this.doubts.size === 0) return [];
     const causes = [...this.doubts].map(([provider, cause]) => {
-      const version = this.lock?.providers.get(parseAddress(provider) ?? "")?.version;
-      return `For ${provider}${version ? ` ${version}` : ""}, ${cause}.`;
+      const requirement = this.requirement(provider);
+      const found = this.providerSchema(provider);
+      const advice = requirement && adviseOnSchema(this.catalog, requirement, found);
+      const atHand = advice && !found ? ` ${advice.atHand}` : "";
+      return `For ${provider}${advice?.wanted ? ` ${advice.wanted}` : ""}, ${cause}.${atHand}`;
     });
-    const remedy =
-      'Run "terrajson schema pull" in the initialised module, pass --schema, or read the output of "terraform show -json".';
+    const pullable = [...this.doubts.keys()].flatMap((provider) =>
+      this.providerSchema(provider)?.isExact ? [] : (this.requirement(provider) ?? []),
+    );
+    const others = 'pass --schema, or read the output of "terraform show -json".';
+    const remedy = pullable.length > 0 ? `Run "${pullCommand(pullable)}", add --pull, ${others}` : `Either ${others}`;
     const detail = `${causes.join(" ")} Some secrets may be unmarked, and some numbers written as strings. ${remedy}`;
     return [
       (isStrict ? error : warning)(
@@ -83,15 +93,15 @@ export class PlanSchemas {
     if (!this.doubts.has(provider)) this.doubts.set(provider, cause);
   }
 
+  private requirement(provider: string): Requirement | undefined {
+    const address = parseAddress(provider);
+    return address === undefined ? undefined : requirementOn(address, { lock: this.lock });
+  }
+
   private providerSchema(provider: string): FoundSchema | undefined {
     if (!this.found.has(provider)) {
-      const address = provider === BUILT_IN ? provider : parseAddress(provider);
-      this.found.set(
-        provider,
-        address
-          ? findSchema(this.catalog, { address, locked: this.lock?.providers.get(address)?.version, constraints: [] })
-          : undefined,
-      );
+      const requirement = this.requirement(provider);
+      this.found.set(provider, requirement && findSchema(this.catalog, requirement));
     }
     return this.found.get(provider);
   }

@@ -5,10 +5,11 @@ const ADDRESS = /^(?:[\p{L}\d][\p{L}\d.:-]*\/)?[\p{L}\d][\p{L}\d_-]*\/[\p{L}\d][
 
 /**
  * A provider's source address in one spelling, or `undefined` if it is not one. The two engines'
- * public registries count as the same, and are left out: `hashicorp/aws`.
+ * public registries count as the same, and are left out: `hashicorp/aws`. So does the namespace `-`,
+ * which Terraform 0.13 gave to providers that had no source.
  */
 export function parseAddress(source: string): string | undefined {
-  const address = source.toLowerCase().replace(PUBLIC_REGISTRY, "");
+  const address = source.toLowerCase().replace(PUBLIC_REGISTRY, "").replace(/^-\//, "");
   const full = address.includes("/") ? address : `hashicorp/${address}`;
   return ADDRESS.test(full) ? full : undefined;
 }

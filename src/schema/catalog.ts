@@ -1,6 +1,9 @@
+import { type Diagnostic, DiagnosticError } from "../diagnostics/index.ts";
 import { BUILT_IN } from "./address.ts";
+import { bundledAddress, isTrailing, relativeOf, wantsUnbundledMajor } from "./bundled.ts";
 import type { ProviderSchema } from "./provider-schema.ts";
-import { admitsMajor, compareVersions, satisfies, versionNumbers } from "./version.ts";
+import type { Requirement } from "./requirement.ts";
+import { admitsMajor, compareVersions, isPinnedTo, isSatisfiable, majorOf, satisfies } from "./version.ts";
 
 /** A store of packs, by provider address and version. */
 export interface Shelf {
@@ -8,74 +11,111 @@ export interface Shelf {
   open(address: string, version: string): ProviderSchema;
 }
 
+/** What came of asking an engine for a provider's schema. */
+export type PullResult =
+  { readonly version: string; readonly schema: ProviderSchema } | { readonly failure: Diagnostic };
+
 /** Where schemas come from, in order of preference. */
 export interface Catalog {
   readonly given: ReadonlyMap<string, ProviderSchema>;
   readonly cache?: Shelf;
   readonly bundled?: Shelf;
-}
-
-/** What a module says about the provider that it needs. */
-export interface Requirement {
-  readonly address: string;
-  readonly locked: string | undefined;
-  readonly constraints: readonly string[];
-  /** The constraints of the modules that call it. Asked for only where its own leave the major open. */
-  readonly inherited?: () => readonly string[];
+  /** Has an engine fetch the provider. Present only if the user allowed that. */
+  readonly pull?: ((requirement: Requirement) => PullResult) | undefined;
 }
 
 export interface FoundSchema {
   readonly schema: ProviderSchema;
+  /** `pulled` is what the engine chose in this run. */
+  readonly origin: "given" | "cache" | "bundled" | "pulled";
   /** Not known for a schema that the user gave. */
   readonly version: string | undefined;
   /** The schema is the one that the engine will use, and not just of the same major version. */
   readonly isExact: boolean;
-  /** The engine could use this version: it is the locked one or, with no lock, it meets the constraints. */
+  /** The engine may well use this version: it is the locked one or, with no lock, it meets the constraints. */
   readonly fits: boolean;
+  /** The related provider that the schema really belongs to. It says nothing about a name that it lacks. */
+  readonly borrowedFrom?: string;
+  /** Why the engine did not supply a better one. */
+  readonly pullFailure?: Diagnostic;
 }
 
-/** Docker's provider moved out of the default namespace, and some mirrors still keep it there. */
-const MOVED = new Map([["hashicorp/docker", "kreuzwerker/docker"]]);
+interface Offer {
+  readonly origin: FoundSchema["origin"];
+  readonly version: string;
+  open(): ProviderSchema;
+}
 
-/** The best schema for a requirement. One major version never stands in for another. */
+/**
+ * The best schema for a requirement, pulled if the catalog allows it. One major version never stands in for another.
+ * Throws a `DiagnosticError` if a pull fails and no schema at hand fits.
+ */
 export function findSchema(catalog: Catalog, requirement: Requirement): FoundSchema | undefined {
-  const { address, constraints } = requirement;
-  // The engine refuses a lock that the constraints have moved past.
-  const locked = requirement.locked && satisfies(requirement.locked, constraints) ? requirement.locked : undefined;
-  const given = catalog.given.get(address);
-  if (given) return { schema: given, version: undefined, isExact: true, fits: true };
-  const bundled = offersOf(catalog.bundled, MOVED.get(address) ?? address);
-  // With no lock, the cache is a last resort, so that a result does not depend on what was pulled for other modules.
-  const usesCache = locked !== undefined || !bundled.some(({ version }) => satisfies(version, constraints));
-  const offers = usesCache ? [...offersOf(catalog.cache, address), ...bundled] : bundled;
-  const newest = offers.toSorted((left, right) => compareVersions(right.version, left.version));
-  const major = (version: string): number | undefined => versionNumbers(version)[0];
-  // With no lock, the engine installs the newest major that the constraints admit.
-  const admitted = locked
-    ? []
-    : newest.map(({ version }) => version).filter((version) => admitsMajor(version, constraints));
-  const combined =
-    new Set(admitted.map(major)).size > 1 ? [...new Set([...constraints, ...(requirement.inherited?.() ?? [])])] : [];
-  // Callers that ask for different majors belong to different root modules, and together say nothing.
-  const wanted = locked ?? admitted.find((version) => admitsMajor(version, combined)) ?? admitted[0];
-  const fitting = newest.filter(({ version }) => wanted !== undefined && major(version) === major(wanted));
-  const chosen =
-    offers.find(({ version }) => version === locked) ??
-    (locked
-      ? fitting.findLast(({ version }) => compareVersions(version, locked) > 0)
-      : fitting.find(({ version }) => satisfies(version, constraints))) ??
-    fitting[0];
-  if (!chosen) return undefined;
-  const isPinned = constraints.some((constraint) => constraint.replace(/^\s*=?\s*/, "").trim() === chosen.version);
-  const isExact = address === BUILT_IN || (locked ? chosen.version === locked : isPinned);
-  return {
-    schema: chosen.open(),
-    version: chosen.version,
-    isExact,
-    fits: isExact || (!locked && satisfies(chosen.version, constraints)),
-  };
+  const atHand = schemaAtHand(catalog, requirement);
+  if (!catalog.pull || atHand?.isExact || requirement.address === BUILT_IN) return atHand;
+  if (atHand?.fits && atHand.origin === "cache") return atHand;
+  const result = catalog.pull(requirement);
+  if ("schema" in result)
+    return accept({ origin: "pulled", version: result.version, open: () => result.schema }, requirement);
+  if (atHand?.fits) return { ...atHand, pullFailure: result.failure };
+  throw new DiagnosticError(result.failure);
 }
 
-function offersOf(shelf: Shelf | undefined, address: string): { version: string; open: () => ProviderSchema }[] {
-  return shelf ? shelf.versions(address).map((version) => ({ version, open: () => shelf.open(address, version) })) : [];
+/** As `findSchema`, but it never runs another program. */
+export function schemaAtHand(catalog: Catalog, requirement: Requirement): FoundSchema | undefined {
+  const { address, locked, constraints } = requirement;
+  const given = catalog.given.get(address);
+  if (given) return { schema: given, origin: "given", version: undefined, isExact: true, fits: true };
+  const bundled =
+    !locked && wantsUnbundledMajor(address, constraints)
+      ? []
+      : offersOf(catalog.bundled, bundledAddress(address), "bundled");
+  // With no lock, the cache is a last resort, so that a result does not depend on what was pulled for other modules.
+  const usesCache = locked !== undefined || catalog.pull || !bundled.some((offer) => fits(offer, requirement));
+  const own = choose(usesCache ? [...offersOf(catalog.cache, address, "cache"), ...bundled] : bundled, requirement);
+  if (own) return accept(own, requirement);
+  const relative = relativeOf(address);
+  const borrowed = relative && choose(offersOf(catalog.bundled, relative, "bundled"), requirement);
+  if (!borrowed) return undefined;
+  return { ...accept(borrowed, requirement), isExact: false, fits: false, borrowedFrom: relative };
+}
+
+/** The versions of a provider that are cached or bundled, oldest first. */
+export function versionsAtHand({ cache, bundled }: Catalog, address: string): string[] {
+  const versions = [...(cache?.versions(address) ?? []), ...(bundled?.versions(bundledAddress(address)) ?? [])];
+  return [...new Set(versions)].sort(compareVersions);
+}
+
+function offersOf(shelf: Shelf | undefined, address: string, origin: Offer["origin"]): Offer[] {
+  return (
+    shelf?.versions(address).map((version) => ({ origin, version, open: () => shelf.open(address, version) })) ?? []
+  );
+}
+
+/** The offer of the right major that is nearest to what the engine installs. Of two with one version, the first wins. */
+function choose(offers: readonly Offer[], { locked, constraints }: Requirement): Offer | undefined {
+  const newestFirst = offers.toSorted((left, right) => compareVersions(right.version, left.version));
+  // With no lock, the engine installs the newest major that the constraints admit.
+  const wanted = locked ?? newestFirst.find(({ version }) => admitsMajor(version, constraints))?.version;
+  if (wanted === undefined) return undefined;
+  const sameMajor = newestFirst.filter(({ version }) => majorOf(version) === majorOf(wanted));
+  const nearest = locked
+    ? (sameMajor.find(({ version }) => version === locked) ??
+      sameMajor.findLast(({ version }) => compareVersions(version, locked) > 0))
+    : sameMajor.find(({ version }) => satisfies(version, constraints));
+  return nearest ?? sameMajor[0];
+}
+
+function fits({ origin, version }: Offer, { address, locked, constraints }: Requirement): boolean {
+  if (locked) return version === locked;
+  const isPassedOver =
+    origin === "bundled" && isTrailing(address, version) && isSatisfiable([...constraints, `> ${version}`]);
+  return satisfies(version, constraints) && !isPassedOver;
+}
+
+function accept(offer: Offer, requirement: Requirement): FoundSchema {
+  const { origin, version } = offer;
+  const { address, locked, constraints } = requirement;
+  const isExact = address === BUILT_IN || (locked ? version === locked : isPinnedTo(version, constraints));
+  return { schema: offer.open(), origin, version, isExact, fits: isExact || fits(offer, requirement) };
 }

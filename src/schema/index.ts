@@ -1,6 +1,7 @@
 export { BUILT_IN, impliedAddress, parseAddress } from "./address.ts";
+export { adviseOnSchema, pullCommand, type SchemaAdvice } from "./advice.ts";
 export { blockType, declaresSensitive, mapNested, markDeclared, nestedType } from "./block-values.ts";
-export { type Catalog, type FoundSchema, findSchema, type Shelf } from "./catalog.ts";
+export { type Catalog, type FoundSchema, findSchema, type PullResult, type Shelf, schemaAtHand } from "./catalog.ts";
 export { readSchemaDocument } from "./document.ts";
 export { describeEngine, type Engine, type EngineName, OPENTOFU, parseEngine, TERRAFORM } from "./engine.ts";
 export { type FileKind, fileRule } from "./language.ts";
@@ -17,6 +18,7 @@ export {
   type SchemaKind,
   type VersionedSchema,
 } from "./provider-schema.ts";
+export { type Requirement, requirementOn, wantedVersion } from "./requirement.ts";
 export type { ArgumentRule, BlockRule, BodyRule, Reading } from "./rules.ts";
 export { NEVER } from "./rules.ts";
 export { compareVersions, isConstraint, normalizeConstraints, satisfies } from "./version.ts";

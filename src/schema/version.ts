@@ -10,6 +10,10 @@ export function versionNumbers(version: string): number[] {
   return numbers;
 }
 
+export function majorOf(version: string): number {
+  return versionNumbers(version)[0] ?? 0;
+}
+
 export function compareVersions(left: string, right: string): number {
   const a = versionNumbers(left);
   const b = versionNumbers(right);
@@ -43,15 +47,30 @@ export function satisfies(version: string, constraints: readonly string[]): bool
   });
 }
 
+/** Each bound and the version just above it. If any version meets the constraints, so does one of these or the lowest. */
+function nearBounds(constraints: readonly string[]): string[] {
+  return clauses(constraints).flatMap(({ bound }) => {
+    const [major, minor = 0, patch = 0] = versionNumbers(bound);
+    return [bound, `${major}.${minor}.${patch + 1}`];
+  });
+}
+
 /** Whether some version with the same major as `version` meets the constraints. */
 export function admitsMajor(version: string, constraints: readonly string[]): boolean {
-  const [major] = versionNumbers(version);
-  // If any version does, then so does the first of the major, a bound, or the one just above a bound.
-  const near = clauses(constraints).flatMap(({ bound }) => {
-    const [boundMajor, minor = 0, patch = 0] = versionNumbers(bound);
-    return boundMajor === major ? [bound, `${major}.${minor}.${patch + 1}`] : [];
-  });
-  return [`${major}.0.0`, ...near].some((candidate) => satisfies(candidate, constraints));
+  const major = majorOf(version);
+  return [`${major}.0.0`, ...nearBounds(constraints)].some(
+    (candidate) => majorOf(candidate) === major && satisfies(candidate, constraints),
+  );
+}
+
+/** Whether any version at all meets the constraints. */
+export function isSatisfiable(constraints: readonly string[]): boolean {
+  return ["0.0.0", ...nearBounds(constraints)].some((candidate) => satisfies(candidate, constraints));
+}
+
+/** Whether one of the constraints names this version and allows no other. */
+export function isPinnedTo(version: string, constraints: readonly string[]): boolean {
+  return clauses(constraints).some(({ operator, bound }) => (operator === "" || operator === "=") && bound === version);
 }
 
 const OPERATOR_ORDER = [">", ">=", "", "~>", "<=", "<", "!="];

@@ -1,98 +1,12 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { homedir } from "node:os";
-import { join, sep } from "node:path";
-import { fileURLToPath } from "node:url";
-import { brotliDecompressSync } from "node:zlib";
 import { DiagnosticError, error, locatePath } from "../diagnostics/index.ts";
-import {
-  type Catalog,
-  compareVersions,
-  decodePack,
-  type ProviderSchema,
-  readSchemaDocument,
-  type Shelf,
-} from "../schema/index.ts";
-import { accessing, readSource } from "./read.ts";
-
-const EXTENSION = ".pack";
-
-/** A directory of packs, each at `ADDRESS/VERSION.pack`. */
-class PackDirectory implements Shelf {
-  readonly root: string;
-  private readonly listed = new Map<string, string[]>();
-  private readonly opened = new Map<string, ProviderSchema>();
-
-  constructor(root: string) {
-    this.root = root;
-  }
-
-  path(address: string, version: string): string {
-    return join(this.directory(address), version + EXTENSION);
-  }
-
-  versions(address: string): readonly string[] {
-    let versions = this.listed.get(address);
-    if (!versions) {
-      const directory = this.directory(address);
-      const names = existsSync(directory) ? accessing(directory, () => readdirSync(directory)) : [];
-      versions = names.filter((name) => name.endsWith(EXTENSION)).map((name) => name.slice(0, -EXTENSION.length));
-      this.listed.set(address, versions);
-    }
-    return versions;
-  }
-
-  open(address: string, version: string): ProviderSchema {
-    let schema = this.opened.get(`${address} ${version}`);
-    if (!schema) {
-      const path = this.path(address, version);
-      schema = decodePack(
-        accessing(path, () => readFileSync(path)),
-        brotliDecompressSync,
-        path,
-      );
-      this.opened.set(`${address} ${version}`, schema);
-    }
-    return schema;
-  }
-
-  list(): { address: string; version: string }[] {
-    const paths = existsSync(this.root)
-      ? accessing(this.root, () => readdirSync(this.root, { recursive: true, encoding: "utf8" }))
-      : [];
-    return paths
-      .filter((path) => path.endsWith(EXTENSION))
-      .map((path) => path.slice(0, -EXTENSION.length).split(/[/\\]/))
-      .map((steps) => ({ address: steps.slice(0, -1).join("/").replace("%3A", ":"), version: steps.at(-1) ?? "" }))
-      .sort(
-        (left, right) =>
-          left.address.localeCompare(right.address, "en") || compareVersions(left.version, right.version),
-      );
-  }
-
-  /** Windows allows no colon in a name, and a registry's address may have a port. */
-  private directory(address: string): string {
-    return this.root + sep + address.replace(":", "%3A");
-  }
-}
-
-let bundled: PackDirectory | undefined;
-
-export function bundledPacks(): PackDirectory {
-  // This module is two levels below the package's root, in the source and in every bundle.
-  bundled ??= new PackDirectory(fileURLToPath(new URL("../../packs", import.meta.url)));
-  return bundled;
-}
-
-/** The cache that `schema pull` fills. */
-export function cachedPacks(): PackDirectory {
-  const { TERRAJSON_CACHE_DIR, XDG_CACHE_HOME, LOCALAPPDATA } = process.env;
-  const root = TERRAJSON_CACHE_DIR || `${XDG_CACHE_HOME || LOCALAPPDATA || `${homedir()}${sep}.cache`}${sep}terrajson`;
-  return new PackDirectory(`${root}${sep}schemas`);
-}
+import { type Catalog, type ProviderSchema, readSchemaDocument, type Shelf } from "../schema/index.ts";
+import { bundledPacks, cachedPacks } from "./pack-directory.ts";
+import { createPuller, type PullOptions } from "./puller.ts";
+import { readSource } from "./read.ts";
 
 /** Many files name no provider, and need not look for the cache. */
 class LazyCache implements Shelf {
-  private packs: PackDirectory | undefined;
+  private packs: Shelf | undefined;
 
   versions(address: string): readonly string[] {
     this.packs ??= cachedPacks();
@@ -107,13 +21,27 @@ class LazyCache implements Shelf {
 /** The output of `terraform providers schema -json`: the path of a file, or the parsed document. */
 export type SchemaInput = string | object;
 
-export function openCatalog(schemas: readonly SchemaInput[] = []): Catalog {
+/** Where provider schemas come from, besides the cache and the bundled packs. */
+export interface SchemaOptions extends Pick<PullOptions, "onPull"> {
+  /** Provider schemas that come before all others. */
+  readonly schemas?: readonly SchemaInput[] | undefined;
+  /** Let `terraform` or `tofu` download and run each provider whose schema is not at hand in the right version. Default false. */
+  readonly pull?: boolean | undefined;
+}
+
+export function openCatalog(options: SchemaOptions & PullOptions = {}): Catalog {
+  const { schemas = [], pull = false } = options;
   const given = schemas.flatMap((schema) => [
     ...(typeof schema === "string"
       ? readSchemaDocument(readJsonFile(schema), schema)
       : readSchemaDocument(schema, "<schema>")),
   ]);
-  return { given: new Map(given), cache: new LazyCache(), bundled: bundledPacks() };
+  return {
+    given: new Map(given),
+    cache: new LazyCache(),
+    bundled: bundledPacks(),
+    pull: pull ? createPuller(options) : undefined,
+  };
 }
 
 /** A schema holds no number that a double rounds, so the quickest parser will do. */

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { checkModule } from "../check/index.ts";
-import { type DecodeOptions, decodeModule, fileRole, type Module } from "../config/index.ts";
+import { type DecodeOptions, decodeModule, fileRole, type Module, wentUnchecked } from "../config/index.ts";
 import { sayOnce } from "../convert/index.ts";
 import { type Diagnostic, isDiagnosticError, type Source } from "../diagnostics/index.ts";
 import { noConfiguration } from "./convert-file.ts";
@@ -20,6 +20,10 @@ export interface CheckOptions extends ReadOptions {
 export interface CheckResult {
   /** How many files were checked. */
   readonly files: number;
+  /** How many modules those files are in. */
+  readonly modules: number;
+  /** How many of the modules went unchecked in part, for want of a provider's schema. */
+  readonly unchecked: number;
   readonly diagnostics: readonly Diagnostic[];
 }
 
@@ -30,13 +34,16 @@ export function check(inputs: readonly Input[], options: CheckOptions = {}): Che
   if (jobs.length === 0) throw noConfiguration();
   const called = new Map<string, Module | undefined>();
   let files = 0;
+  let unchecked = 0;
   const diagnostics = jobs.flatMap(({ directory, load }, done) => {
     options.onModule?.(directory ?? "", done, jobs.length);
     try {
       const input = load();
       files += input.files.length;
+      const module = decodeModule(input, settings);
+      if (wentUnchecked(module)) unchecked++;
       return checkModule(
-        decodeModule(input, settings),
+        module,
         (input.neighbours ?? []).map(({ name }) => name),
         (source) => {
           if (directory === undefined) return undefined;
@@ -47,10 +54,12 @@ export function check(inputs: readonly Input[], options: CheckOptions = {}): Che
         },
       );
     } catch (thrown) {
-      return [describeFailure(thrown, directory ?? "")];
+      const failure = describeFailure(thrown, directory ?? "");
+      if (failure.code.startsWith("schema/")) unchecked++;
+      return [failure];
     }
   });
-  return { files, diagnostics: diagnostics.filter(sayOnce()) };
+  return { files, modules: jobs.length, unchecked, diagnostics: [...new Set(diagnostics)].filter(sayOnce()) };
 }
 
 /** A called module, for its variables. What is wrong with it is reported when it is checked itself. */

@@ -1,4 +1,4 @@
-export { bundledPacks, cachedPacks, openCatalog, type SchemaInput } from "./catalog.ts";
+export { openCatalog, type SchemaInput, type SchemaOptions } from "./catalog.ts";
 export { type CheckOptions, type CheckResult, check } from "./check-paths.ts";
 export {
   type ConvertOptions,
@@ -12,6 +12,7 @@ export { readDocument, readRules } from "./documents.ts";
 export { convertFiles, convertGeneric, genericSources, parse } from "./hcl2json.ts";
 export { liftPaths } from "./lift-paths.ts";
 export { engineFiles, isDirectory } from "./module-files.ts";
+export { bundledPacks, cachedPacks } from "./pack-directory.ts";
 export { buildProvider, type Installed, installProvider, requirement, SHIPPED_PROVIDERS } from "./provider-mirror.ts";
 export { describeFailure, readSource, readStream } from "./read.ts";
 export { pullSchemas } from "./schema-pull.ts";

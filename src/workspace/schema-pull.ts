@@ -1,20 +1,31 @@
-import { spawnSync } from "node:child_process";
-import { copyFileSync, existsSync, mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { dirname, join, resolve } from "node:path";
-import { brotliCompressSync, constants } from "node:zlib";
-import writeFileAtomic from "write-file-atomic";
-import { DiagnosticError, error, locatePath } from "../diagnostics/index.ts";
+// The work of `schema pull`: which providers its arguments stand for.
+import { existsSync, realpathSync } from "node:fs";
+import { join } from "node:path";
 import {
-  encodePack,
+  type Body,
+  type Declaration,
+  declaredProviders,
+  decodeModule,
+  fileRole,
+  findBlocks,
+  findString,
+  loadedFiles,
+} from "../config/index.ts";
+import { type Diagnostic, DiagnosticError, error, locatePath } from "../diagnostics/index.ts";
+import {
+  BUILT_IN,
+  isConstraint,
   LOCK_FILE,
-  type LockFile,
+  parseAddress,
   parseEngine,
   parseLockFile,
-  readSchemaDocument,
+  type Requirement,
+  requirementOn,
 } from "../schema/index.ts";
-import { cachedPacks } from "./catalog.ts";
-import { accessing, readSource } from "./read.ts";
+import { engineFiles, isDirectory } from "./module-files.ts";
+import { installFolder } from "./pull-local.ts";
+import { createPuller, type PullOptions } from "./puller.ts";
+import { readSource } from "./read.ts";
 
 export interface PulledSchema {
   readonly address: string;
@@ -22,77 +33,89 @@ export interface PulledSchema {
 }
 
 /**
- * Caches the schema of every provider that `init` installed for a module. It runs `terraform` or
- * `tofu` from the PATH: the one that `engine` names, or else the one that wrote the lock file.
+ * Caches schemas. A target is a module's directory or, if there is none of that name, `ADDRESS[@CONSTRAINT]`.
+ * One provider that fails does not stop the others. A target that is neither throws a `DiagnosticError`.
  */
-export function pullSchemas(directory: string, engine?: string): PulledSchema[] {
-  const fail = (summary: string, detail: string): never => {
-    throw new DiagnosticError(error("schema/pull", summary, detail, locatePath(directory)));
-  };
-  const lockPath = join(directory, LOCK_FILE);
-  const installed = resolve(directory, process.env.TF_DATA_DIR || ".terraform", "providers");
-  if (!existsSync(lockPath) || !existsSync(installed))
-    fail("No providers are installed here", 'Run "terraform init -backend=false" in the module first.');
-  const lock = parseLockFile(readSource(lockPath));
-  const program = (engine === undefined ? lock.engine : parseEngine(engine).name) === "opentofu" ? "tofu" : "terraform";
-  const run = askEngine(program, lock, lockPath, installed);
-  if (run.error) fail(`Cannot run ${program}`, "Install it on the PATH, or name the other engine with --engine.");
-  if (run.status !== 0)
-    fail(
-      `${program} could not list the schemas`,
-      `${/Error: (.*)/.exec(run.stderr)?.[1] ?? "It failed"}. Run "${program} init -backend=false" again.`,
+export function pullSchemas(
+  targets: readonly string[],
+  options: PullOptions = {},
+): { pulled: PulledSchema[]; diagnostics: Diagnostic[] } {
+  const pull = createPuller(options);
+  const requirements = targets.flatMap((target) =>
+    existsSync(target) && isDirectory(target) ? requirementsOfModule(target, options) : [parseTarget(target)],
+  );
+  const pulled = new Map<string, PulledSchema>();
+  const diagnostics = new Set<Diagnostic>();
+  for (const requirement of requirements) {
+    const { address } = requirement;
+    const result = pull(requirement);
+    if ("failure" in result) diagnostics.add(result.failure);
+    else pulled.set(`${address} ${result.version}`, { address, version: result.version });
+  }
+  return { pulled: [...pulled.values()], diagnostics: [...diagnostics] };
+}
+
+function refuse(target: string, summary: string, detail: string): never {
+  throw new DiagnosticError(error("schema/pull", summary, detail, locatePath(target)));
+}
+
+function parseTarget(target: string): Requirement {
+  const [source = "", ...constraints] = target.split("@");
+  const address = existsSync(target) ? undefined : parseAddress(source);
+  if (!address || constraints.length > 1 || !constraints.every(isConstraint))
+    refuse(
+      target,
+      "This is neither a directory nor a provider",
+      "Give a module's directory, or an address with an optional constraint, such as 'hashicorp/aws@~> 4.0'.",
     );
-  const schemas = readSchemaDocument(JSON.parse(run.stdout), `${program} providers schema -json`);
-  const cache = cachedPacks();
-  const compress = (bytes: Uint8Array): Uint8Array =>
-    brotliCompressSync(bytes, { params: { [constants.BROTLI_PARAM_QUALITY]: 5 } });
-  return [...lock.providers].flatMap(([address, { version }]) => {
-    const schema = schemas.get(address);
-    if (!schema) return [];
-    const path = cache.path(address, version);
-    accessing(
-      path,
-      () => {
-        mkdirSync(dirname(path), { recursive: true });
-        writeFileAtomic.sync(path, Buffer.from(encodePack(schema, compress)));
-      },
-      "write",
-    );
-    return [{ address, version }];
+  if (address === BUILT_IN) refuse(target, "This provider is part of the engine", "Its schema is bundled.");
+  return { address, constraints, source };
+}
+
+function requirementsOfModule(directory: string, options: PullOptions): Requirement[] {
+  const file = join(directory, LOCK_FILE);
+  const lock = existsSync(file) ? parseLockFile(readSource(file)) : undefined;
+  // After init, the lock file lists every provider, also those of remote modules.
+  const declarations = lock && existsSync(installFolder(directory)) ? [] : declarationsUnder(directory, options);
+  const addresses = new Set([...(lock?.providers.keys() ?? []), ...declarations.map(({ address }) => address)]);
+  addresses.delete(BUILT_IN);
+  if (addresses.size === 0)
+    refuse(directory, "No providers are needed here", "Give the directory of a root module, or a provider's address.");
+  return [...addresses].map((address) => {
+    if (parseAddress(address) !== address)
+      refuse(directory, `The source of provider ${address} is no address`, "Correct it in required_providers.");
+    const constraints = declarations.flatMap((each) => (each.address === address ? each.constraints : []));
+    return { ...requirementOn(address, { lock, constraints }), file: lock ? file : engineFiles(directory)[0] };
   });
 }
 
-/** In the module itself the engine would insist on its backend, so it is asked in a scratch module that has only the same providers. */
-function askEngine(
-  program: string,
-  lock: LockFile,
-  lockPath: string,
-  installed: string,
-): { error?: Error; status: number | null; stdout: string; stderr: string } {
-  const scratch = mkdtempSync(join(tmpdir(), "terrajson-"));
-  try {
-    const required = [...lock.providers.values()].map(({ source }, at) => [`p${at}`, { source }]);
-    writeFileSync(
-      join(scratch, "main.tf.json"),
-      JSON.stringify({ terraform: { required_providers: Object.fromEntries(required) } }),
-    );
-    copyFileSync(lockPath, join(scratch, LOCK_FILE));
-    mkdirSync(join(scratch, ".terraform"));
-    symlinkSync(installed, join(scratch, ".terraform", "providers"), "junction");
-    const env = {
-      ...process.env,
-      TF_DATA_DIR: ".terraform",
-      TF_CLI_ARGS: "",
-      TF_WORKSPACE: "",
-      CHECKPOINT_DISABLE: "1",
-    };
-    return spawnSync(program, ["providers", "schema", "-json", "-no-color"], {
-      cwd: scratch,
-      env,
-      encoding: "utf8",
-      maxBuffer: 2 ** 29 - 24,
-    });
-  } finally {
-    rmSync(scratch, { recursive: true, force: true });
+/** The providers that a module and the local modules under it declare or use. */
+function declarationsUnder(root: string, options: PullOptions): Declaration[] {
+  const engine = options.engine === undefined ? undefined : parseEngine(options.engine);
+  const declarations: Declaration[] = [];
+  // The loop also visits the directories that it adds.
+  const directories = new Set([realpathSync(root)]);
+  for (const directory of directories) {
+    const sources = engineFiles(directory).filter((path) => fileRole(path)?.kind === "module");
+    const module = decodeModule({ files: sources.map(readSource) }, { engine, catalog: { given: new Map() } });
+    const files = loadedFiles(module.files, module.engine);
+    // A file that does not parse may hold the source or the constraint, and the wrong provider must not run.
+    const [problem] = files.flatMap(({ diagnostics }) => diagnostics);
+    if (problem) throw new DiagnosticError(problem);
+    declarations.push(...declaredProviders(files).values(), ...files.flatMap(({ body }) => usedProviders(body)));
+    for (const call of files.flatMap(({ body }) => findBlocks(body, "module"))) {
+      const source = findString(call.body, "source") ?? "";
+      const path = join(directory, source);
+      if (/^\.\.?\//.test(source) && existsSync(path)) directories.add(realpathSync(path));
+    }
   }
+  return declarations;
+}
+
+function usedProviders({ items }: Body): Declaration[] {
+  return items.flatMap((item) => {
+    if (item.kind !== "block") return [];
+    const provider = item.body.shape.owner?.provider;
+    return provider ? [{ address: provider.address, constraints: [] }] : usedProviders(item.body);
+  });
 }

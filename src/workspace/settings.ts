@@ -1,19 +1,18 @@
 import { type DecodeOptions, looksLikeJson } from "../config/index.ts";
 import { Source } from "../diagnostics/index.ts";
 import { parseEngine } from "../schema/index.ts";
-import { openCatalog, type SchemaInput } from "./catalog.ts";
+import { openCatalog, type SchemaOptions } from "./catalog.ts";
 
 /** How configuration is read. */
-export interface ReadOptions {
-  /** Provider schemas that come before the cache and the bundled packs. */
-  readonly schemas?: readonly SchemaInput[] | undefined;
+export interface ReadOptions extends SchemaOptions {
   /** `terraform` or `opentofu`, with an optional `@VERSION`. By default it follows from the module, or else is Terraform 1.15. */
   readonly engine?: string | undefined;
 }
 
 /** Throws a `DiagnosticError` for an unknown engine or an unusable schema. */
-export function decodeOptions({ schemas, engine }: ReadOptions): DecodeOptions {
-  return { engine: engine === undefined ? undefined : parseEngine(engine), catalog: openCatalog(schemas) };
+export function decodeOptions(options: ReadOptions): DecodeOptions {
+  const { engine } = options;
+  return { engine: engine === undefined ? undefined : parseEngine(engine), catalog: openCatalog(options) };
 }
 
 /** The text of a file. The ending of `filename` says what kind it is; by default it is a `.tf` or `.tf.json` file. */

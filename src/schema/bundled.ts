@@ -1,0 +1,63 @@
+// What is known about the bundled packs besides their content.
+import { isSatisfiable, majorOf } from "./version.ts";
+
+/** Namespaces that hold, or once held, the same releases as the provider's present one. */
+const SHARED_NAMESPACES = ["hashicorp", "terraform-providers", "opentofu"];
+
+/** The bundled providers that have moved out of those namespaces, by name. */
+const MOVED = new Map([
+  ["digitalocean", "digitalocean/digitalocean"],
+  ["docker", "kreuzwerker/docker"],
+  ["github", "integrations/github"],
+  ["gitlab", "gitlabhq/gitlab"],
+  ["grafana", "grafana/grafana"],
+  ["openstack", "terraform-provider-openstack/openstack"],
+  ["postgresql", "cyrilgdn/postgresql"],
+]);
+
+/** The address under which a provider's packs are bundled, if it has any. */
+export function bundledAddress(address: string): string {
+  const [namespace = "", name = "", ...rest] = address.split("/");
+  if (rest.length > 0 || !SHARED_NAMESPACES.includes(namespace)) return address;
+  return MOVED.get(name) ?? `hashicorp/${name}`;
+}
+
+/** One generator makes both providers of a pair, with the same version numbers. The first has more names. */
+const RELATIVES = new Map([["hashicorp/google-beta", "hashicorp/google"]]);
+
+/** The provider whose packs describe a part of this one. */
+export function relativeOf(address: string): string | undefined {
+  return RELATIVES.get(bundledAddress(address));
+}
+
+/** The majors that had more releases with new names than conda-forge has. */
+const TRAILING_MAJORS = new Map([
+  ["digitalocean/digitalocean", [1]],
+  ["gitlabhq/gitlab", [3, 16]],
+  ["hashicorp/aws", [3]],
+  ["hashicorp/azurerm", [3]],
+  ["hashicorp/google", [4, 5]],
+  ["hashicorp/http", [2]],
+  ["hashicorp/tls", [3]],
+  ["hashicorp/vault", [3]],
+  ["integrations/github", [4, 5]],
+  ["kreuzwerker/docker", [2]],
+  ["terraform-provider-openstack/openstack", [1]],
+]);
+
+/** Whether the engine, given the choice, is known to install a later release than this bundled one. */
+export function isTrailing(address: string, version: string): boolean {
+  return TRAILING_MAJORS.get(bundledAddress(address))?.includes(majorOf(version)) === true;
+}
+
+/** For providers of which conda-forge has only a long outdated major, the first release that is not covered. */
+const FIRST_UNBUNDLED = new Map([
+  ["digitalocean/digitalocean", "2.0.0"],
+  ["terraform-provider-openstack/openstack", "2.0.0"],
+]);
+
+/** Whether a module with these constraints and no lock gets a later major than any that is bundled. */
+export function wantsUnbundledMajor(address: string, constraints: readonly string[]): boolean {
+  const first = FIRST_UNBUNDLED.get(bundledAddress(address));
+  return first !== undefined && isSatisfiable([...constraints, `>= ${first}`]);
+}
