@@ -6,6 +6,9 @@ import { isLanguageName, knownNames } from "./shape.ts";
 
 // The wording of notes, which the commands share.
 
+/** What a module wants of a provider that it neither locks nor constrains. */
+const NEWEST = "in its newest version";
+
 type NameNote = Note & { readonly kind: "unknown" | "wrong-form" };
 
 /** Whether a note is about a name that the language, and not a provider, rejects. */
@@ -31,7 +34,7 @@ export function schemaRemedy(owner: Owner): string {
   if (!advice) return `The source of ${owner.name} is no provider address. Correct it in required_providers.`;
   const { wanted, atHand, remedy } = advice;
   const { found } = provider;
-  const missing = `There is no schema for ${owner.name}${wanted && ` ${wanted}`}`;
+  const missing = `There is no schema for ${owner.name} ${wanted || NEWEST}`;
   if (!found) return `${missing}. ${atHand} ${remedy}`;
   if (found.borrowedFrom) return `${missing}, and that of ${describeOwner(owner)} covers only a part of it. ${remedy}`;
   const mismatch =
@@ -77,7 +80,7 @@ export function bySchema<T extends Pick<Diagnostic, "severity" | "detail">>(find
   if (!provider?.found || provider.found.isExact) return finding;
   const { wanted = "", remedy = "" } = adviceOn(provider) ?? {};
   if (provider.found.fits) return { ...finding, detail: `${finding.detail} ${remedy}` };
-  const used = `${provider.address} ${wanted || "in its newest version"}`;
+  const used = `${provider.address} ${wanted || NEWEST}`;
   const other = wanted === provider.locked ? `The lock file has ${used}` : `The module uses ${used}`;
   return { ...finding, severity: "warning", detail: `${finding.detail} ${other}, which may differ. ${remedy}` };
 }

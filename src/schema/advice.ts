@@ -36,7 +36,9 @@ function remedyFor(catalog: Catalog, requirement: Requirement, found: FoundSchem
   // A bundled pack that fits comes before the cache, so filling the cache would change nothing.
   if (found?.origin === "bundled" && found.fits)
     return 'For the newest version, add --pull. For another, constrain it and run "terrajson schema pull".';
-  return `Run "${pullCommand([requirement])}"${catalog.pull ? "" : ", or add --pull"}.`;
+  // The flag is content with a cached version that fits, where the command always asks for the newest.
+  const flagHelps = !catalog.pull && !found?.fits;
+  return `Run "${pullCommand([requirement])}"${flagHelps ? ", or add --pull" : ""}.`;
 }
 
 /** The command line that caches these providers' schemas. */
