@@ -1,2 +1,3 @@
 export { checkModule } from "./check-module.ts";
 export { sarifLog } from "./sarif.ts";
+export { wentUnchecked } from "./unchecked.ts";

@@ -43,7 +43,7 @@ export function schemaRemedy(owner: Owner): string {
 }
 
 /** Whether a note is about a name that a borrowed schema lacks, and that the provider itself may well have. */
-export function isBeyondSchema(note: Note): boolean {
+function isBeyondSchema(note: Note): boolean {
   return (
     note.kind === "unknown" && !isLanguageNote(note) && note.shape.owner?.provider?.found?.borrowedFrom !== undefined
   );

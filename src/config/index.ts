@@ -67,4 +67,3 @@ export {
 export { mergeOverrides } from "./overrides.ts";
 export { type Declaration, declaredProviders } from "./providers.ts";
 export { isTemplate } from "./read-argument.ts";
-export { wentUnchecked } from "./unchecked.ts";

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { checkModule } from "../check/index.ts";
-import { type DecodeOptions, decodeModule, fileRole, type Module, wentUnchecked } from "../config/index.ts";
+import { checkModule, wentUnchecked } from "../check/index.ts";
+import { type DecodeOptions, decodeModule, fileRole, type Module } from "../config/index.ts";
 import { sayOnce } from "../convert/index.ts";
 import { type Diagnostic, isDiagnosticError, type Source } from "../diagnostics/index.ts";
 import { noConfiguration } from "./convert-file.ts";

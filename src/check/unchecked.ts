@@ -1,9 +1,9 @@
-import { isBeyondSchema } from "./describe-note.ts";
-import type { Body, Module } from "./model.ts";
+import { type Body, describeRejection, type Module, type Note } from "../config/index.ts";
 
 /** Whether some part of a module that a provider defines was decoded with no schema for it. */
-export function wentUnchecked({ files }: Module): boolean {
-  return files.some(({ body, notes }) => notes.some(isBeyondSchema) || hasBlockWithoutSchema(body));
+export function wentUnchecked({ files, engine }: Module): boolean {
+  const lacksSchema = (note: Note): boolean => describeRejection(note, engine)?.code === "schema/missing";
+  return files.some(({ body, notes }) => notes.some(lacksSchema) || hasBlockWithoutSchema(body));
 }
 
 function hasBlockWithoutSchema({ items }: Body): boolean {
