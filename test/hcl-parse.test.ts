@@ -172,7 +172,7 @@ test("a snippet shows code, with a caret under the fault", () => {
   const [diagnostic] = parseHcl('x {\n  size = max(var.a, "text" 3)\n}\n', { filename: "main.tf" }).diagnostics;
   assert.equal(
     renderDiagnostic(diagnostic),
-    `error[hcl/syntax]: Expected a comma or a closing parenthesis\n  --> main.tf:2:28\n   |   size = max(var.a, "****" 3)\n   | ${" ".repeat(27)}^\n`,
+    `error[hcl/syntax]: Expected a comma or a closing parenthesis\n  --> main.tf:2:28\n 2 |   size = max(var.a, "***" ***\n   | ${" ".repeat(26)}^^^\n`,
   );
 });
 
@@ -180,9 +180,9 @@ test("alignment counts columns as the engine does", () => {
   assert.equal(formatHcl('"\u0301" = 1\n"e\u0301" = 2\nabcd = 3\n'), '"\u0301"  = 1\n"e\u0301"  = 2\nabcd = 3\n');
 });
 
-test("a very long line gets a position and no snippet", () => {
+test("a very long line is cut to the part around the fault", () => {
   const [diagnostic] = parseHcl(`a = "${"x".repeat(60_000)}" 1`).diagnostics;
-  assert.match(renderDiagnostic(diagnostic), /--> <input>:1:60008\n$/);
+  assert.match(renderDiagnostic(diagnostic), /--> <input>:1:60008\n 1 \| \.\.\.\*\*\*" \*\*\*\n/);
 });
 
 test("a key with a letter that is newer than the engines' Unicode is quoted", () => {

@@ -201,7 +201,7 @@ describe("modules", () => {
   );
 });
 
-test("the command gives each difference with both positions and no value", () => {
+test("the command gives each difference with both positions and both lines", () => {
   const root = directory({
     "a.tf": data('input = "hunter2"'),
     "b.tf.json": '{"resource": {"terraform_data": {"a": {\n\n "input": "hunter3"}}}}',
@@ -215,7 +215,7 @@ test("the command gives each difference with both positions and no value", () =>
     stdout,
     /resource\.terraform_data\.a\.input has another value\n {2}--> a\.tf:2:1\n.*--> b\.tf\.json:3:2\n/s,
   );
-  assert.doesNotMatch(stdout, /hunter/);
+  assert.match(stdout, / 2 \| input = "hunter2"\n.* 3 \| {2}"input": "hunter3"/s);
   const [{ line, related }] = JSON.parse(run("a.tf", "b.tf.json", "--format", "json").stdout).differences;
   assert.deepEqual([line, related.line], [2, 3]);
   assert.deepEqual(

@@ -5,7 +5,7 @@ import { type Engine, fileRule } from "../schema/index.ts";
 import { decodeJson } from "./decode-json.ts";
 import { decodeNative } from "./decode-native.ts";
 import { Decoder, type DecodeSettings } from "./decoder.ts";
-import type { FileRole, Syntax } from "./file-name.ts";
+import { describeOtherLanguage, type FileRole, type Syntax } from "./file-name.ts";
 import { type ConfigFile, NO_COMMENT, type Shape } from "./model.ts";
 
 /** A file that is parsed and not yet decoded. With errors, it has neither tree. */
@@ -25,13 +25,27 @@ export function looksLikeJson(text: string): boolean {
   return /^\s*[[{]/.test(text);
 }
 
+/** Whether a file is read as native syntax. */
+export function isNative(source: Source, role: FileRole): boolean {
+  return role.syntax === "hcl" && !looksLikeJson(source.text);
+}
+
+/** A parser has a source of its own, which knows nothing of the module and so masks more than is needed. */
+function placeIn(source: Source, diagnostics: readonly Diagnostic[]): Diagnostic[] {
+  return diagnostics.map((each) => ({ ...each, subject: { ...each.subject, source } }));
+}
+
 export function parseFile(source: Source, role: FileRole): ParsedFile {
+  const refusal = describeOtherLanguage(source.name);
+  if (refusal) return { source, role, syntax: role.syntax, diagnostics: [refusal] };
   const options = { filename: source.name };
-  if (role.syntax === "hcl" && !looksLikeJson(source.text)) {
-    const { file, diagnostics } = parseHcl(source.text, options);
+  if (isNative(source, role)) {
+    const { file, diagnostics: found } = parseHcl(source.text, options);
+    const diagnostics = placeIn(source, found);
     return { source, role, syntax: "hcl", ...(diagnostics.length === 0 && { native: file }), diagnostics };
   }
-  const { root, diagnostics } = parseJson(source.text, options);
+  const { root, diagnostics: found } = parseJson(source.text, options);
+  const diagnostics = placeIn(source, found);
   if (!root && /^\s*(?:[\w-]+\s+["{=]|#)/.test(source.text)) {
     const detail = `The engine reads a file of this name as JSON. Rename it to end like "${role.names.hcl.slice(role.stem.length)}".`;
     return {

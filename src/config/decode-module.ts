@@ -1,8 +1,10 @@
-import type { Source } from "../diagnostics/index.ts";
+import { disclose, type Source } from "../diagnostics/index.ts";
 import { type Catalog, type Engine, type LockFile, OPENTOFU, TERRAFORM } from "../schema/index.ts";
-import { decodeFile, looksLikeJson, type ParsedFile, parseFile } from "./decode-file.ts";
+import { decodeFile, type ParsedFile, parseFile } from "./decode-file.ts";
 import { isLanguageNote } from "./describe-note.ts";
-import { type FileRole, fileRole, hiddenFiles } from "./file-name.ts";
+import { type CalledFiles, moduleDisclosure } from "./disclose.ts";
+import { hiddenFiles } from "./file-name.ts";
+import { roleOf } from "./file-role.ts";
 import type { ConfigFile, Module } from "./model.ts";
 import { findOverridden } from "./overrides.ts";
 import { type Declaration, declaredProviders, ownerFinder, relativeGuess } from "./providers.ts";
@@ -15,6 +17,8 @@ export interface ModuleInput {
   readonly lock?: LockFile | undefined;
   /** What the modules that call this one require. The engine installs one version of a provider for all of them. */
   readonly inherited?: (() => readonly Declaration[]) | undefined;
+  /** Lets snippets mask the inputs that a called module declares sensitive. */
+  readonly called?: CalledFiles | undefined;
 }
 
 export interface DecodeOptions {
@@ -34,22 +38,6 @@ const DECLARING_BLOCKS = ["terraform", "provider"];
 function mayDeclareProviders(parsed: ParsedFile | undefined): boolean | undefined {
   if (parsed?.json) return true;
   return parsed?.native?.body.items.some((item) => item.kind === "block" && DECLARING_BLOCKS.includes(item.type));
-}
-
-/** A file's role by its name. With a name that the engine does not know, it is a `.tf` or `.tf.json` file by its content. */
-export function roleOf(source: Source): FileRole {
-  const role = roles.get(source) ?? findRole(source);
-  roles.set(source, role);
-  return role;
-}
-
-const roles = new WeakMap<Source, FileRole>();
-
-function findRole({ name, text }: Source): FileRole {
-  return (
-    fileRole(name) ??
-    (fileRole(`${name.replace(/\.(?:json|hcl)$/, "")}${looksLikeJson(text) ? ".tf.json" : ".tf"}`) as FileRole)
-  );
 }
 
 /** Decodes a module's files from either syntax into the one model. */
@@ -102,6 +90,9 @@ class ModuleReader {
       loaded.some((source) => roleOf(source).isOverride) ? loaded.map((source) => this.skim(source, engine)) : [],
     );
     const settings = { findOwner, overridden, guess: guess ? relativeGuess(catalog) : undefined };
+    // A guess has no say in what is secret.
+    const context = { sources: this.sources, engine, settings: { findOwner, overridden }, called: this.input.called };
+    for (const source of this.input.files) disclose(source, moduleDisclosure(context));
     // Only Terraform reads a file that a .tofu twin hides.
     const hidden = engine.name === "opentofu" ? hiddenFiles(this.sources.map(({ name }) => name)) : undefined;
     return {

@@ -24,7 +24,6 @@ export {
   loadedFiles,
   type ModuleInput,
   requiredProviders,
-  roleOf,
 } from "./decode-module.ts";
 export {
   bySchema,
@@ -36,6 +35,7 @@ export {
   isLanguageNote,
   schemaRemedy,
 } from "./describe-note.ts";
+export type { CalledFiles } from "./disclose.ts";
 export {
   baseName,
   describeOtherLanguage,
@@ -45,6 +45,7 @@ export {
   otherLanguage,
   type Syntax,
 } from "./file-name.ts";
+export { roleOf } from "./file-role.ts";
 export {
   type Argument,
   addressStep,

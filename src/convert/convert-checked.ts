@@ -1,4 +1,4 @@
-import { type ModuleInput, roleOf } from "../config/index.ts";
+import { decodeModule, type ModuleInput, otherLanguage, roleOf } from "../config/index.ts";
 import { type Diagnostic, hasErrors, type Source } from "../diagnostics/index.ts";
 import { parseHcl } from "../hcl/index.ts";
 import { type ConvertedModule, type ConvertModuleOptions, convertModule } from "./convert-module.ts";
@@ -19,9 +19,10 @@ export function convertOne(input: ModuleInput, settings: ConvertModuleOptions, v
   const filename = roleOf(source).names[settings.to];
   const translated = translations[0]?.to[0];
   if (translated || hasErrors(diagnostics)) return { text: translated?.text, filename, diagnostics };
-  // It is native syntax already.
-  const { diagnostics: errors } = parseHcl(source.text, { filename: source.name });
-  return { text: errors.length === 0 ? source.text : undefined, filename, diagnostics: errors };
+  // It is native syntax already, and only has to parse.
+  if (!otherLanguage(source.name) && parseHcl(source.text).diagnostics.length === 0)
+    return { text: source.text, filename, diagnostics: [] };
+  return { text: undefined, filename, diagnostics: decodeModule(input, settings).files[0]?.diagnostics ?? [] };
 }
 
 /** Converts a module, and verifies the result if asked to or if it is to replace its sources. */

@@ -2,6 +2,7 @@
 export const CODES = [
   "input/unreadable",
   "input/not-utf8",
+  "input/not-text",
   "input/too-large",
   "input/too-deep",
   "input/usage",

@@ -10,10 +10,12 @@ export {
   locatePath,
   warning,
 } from "./diagnostic.ts";
+export { type Disclosure, disclose, type Visibility, withhold } from "./disclosure.ts";
+export { inert } from "./inert.ts";
 export { describeSizeLimit, MAX_DEPTH, MAX_SIZE, type ParseOptions } from "./limits.ts";
+export { describeNotText, requireText } from "./not-text.ts";
 export {
   diagnosticData,
-  inert,
   locationData,
   renderDiagnostic,
 } from "./render.ts";

@@ -1,57 +1,27 @@
 import { type Diagnostic, describeLocation, type Location } from "./diagnostic.ts";
-import { maskLine } from "./mask.ts";
-import type { Source } from "./source.ts";
+import { inert } from "./inert.ts";
+import { snippetAt } from "./snippet.ts";
 
 /** Styles a piece of a rendered diagnostic, for instance with terminal colours. */
 export type Paint = (role: "error" | "warning" | "frame", text: string) => string;
 
-const SNIPPET_WIDTH = 100;
-
-/** A line is masked from its start, so a longer one gets no snippet. */
-const LONGEST_LINE = 50_000;
-
-/** Minified JSON puts every diagnostic on one long line, which is masked only once. */
-const lastLines = new WeakMap<Source, { start: number; masked: string }>();
-
-/** Spells out control and bidirectional characters, so that a terminal shows them and obeys none. */
-export function inert(text: string): string {
-  return text.replace(
-    /[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu,
-    (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`,
-  );
-}
-
-/** A diagnostic as text for people, with a source snippet in which the text of values is masked. */
+/** A diagnostic as text for people. Its snippets have line numbers, and `***` in place of what may be a secret. */
 export function renderDiagnostic(diagnostic: Diagnostic, paint: Paint = (_role, text) => text): string {
   const { severity, code, summary, detail, subject, related } = diagnostic;
   const lines = [`${paint(severity, `${severity}[${code}]`)}: ${inert(summary)}`];
   for (const location of [subject, related]) {
     if (!location) continue;
     lines.push(`  ${paint("frame", "-->")} ${inert(describeLocation(location))}`);
-    const [text, carets] = snippet(location);
-    if (text && carets)
-      lines.push(`   ${paint("frame", "|")} ${text}`, `   ${paint("frame", "|")} ${paint(severity, carets)}`);
+    const snippet = snippetAt(location);
+    if (!snippet) continue;
+    const number = String(snippet.line).padStart(2);
+    lines.push(
+      `${paint("frame", `${number} |`)} ${snippet.text}`,
+      `${" ".repeat(number.length)} ${paint("frame", "|")} ${paint(severity, snippet.carets)}`,
+    );
   }
   if (detail) lines.push(`  ${inert(detail)}`);
   return `${lines.join("\n")}\n`;
-}
-
-function snippet({ source, span }: Location): string[] {
-  if (!span) return [];
-  const column = source.position(span.start).column - 1;
-  const start = span.start - column;
-  let line = lastLines.get(source);
-  if (line?.start !== start) {
-    const newline = source.text.indexOf("\n", start);
-    const end = newline === -1 ? source.text.length : newline;
-    line = { start, masked: end - start > LONGEST_LINE ? "" : maskLine(source, start, end).trimEnd() };
-    lastLines.set(source, line);
-  }
-  const from = column < SNIPPET_WIDTH - 20 ? 0 : column - SNIPPET_WIDTH / 2;
-  const shown = line.masked.slice(from, from + SNIPPET_WIDTH).replaceAll("\t", " ");
-  const before = inert(shown.slice(0, column - from)).length;
-  const width = Math.max(Math.min(span.end - span.start, shown.length - (column - from)), 1);
-  return [inert(shown), " ".repeat(before) + "^".repeat(width)];
 }
 
 /** A location as plain data. Lines and columns count from 1, and the end is exclusive. */

@@ -29,6 +29,15 @@ export { type ExpressionResult, type HclResult, parseExpression, parseHcl, parse
 export { escapeSequences, printBare, printBareText, printKey, printQuoted, quote } from "./print-template.ts";
 export { printValue } from "./print-value.ts";
 export { breakType, joinExpression, spansWithin } from "./reprint.ts";
+export {
+  type BrokenItem,
+  type Outline,
+  readOutline,
+  showCodeOnly,
+  showEmbeddedCode,
+  showExpression,
+  showOutline,
+} from "./show-syntax.ts";
 export { asTraversal, type Traversal, type TraversalStep, traversals } from "./traversals.ts";
 export { applyDefaults, readTypeConstraint, type TypeConstraint } from "./type-expression.ts";
 export { children, loneInterpolation, rootName, someExpression, unwrap } from "./walk.ts";

@@ -30,7 +30,7 @@ function readItems(scanner: Scanner, from: number, failures: Failure[]): (Attrib
       return items.slice();
     } catch (thrown) {
       if (!isFailure(thrown)) throw thrown;
-      failures.push(thrown);
+      failures.push({ ...thrown, itemStart: start });
       const givesUp = failures.length >= MAX_ERRORS || thrown.code === "input/too-deep";
       resume = givesUp ? scanner.text.length : nextItem(scanner.text, start, Math.max(scanner.at, thrown.start));
       scanner.depth = depth;

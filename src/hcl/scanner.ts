@@ -6,6 +6,8 @@ export interface Failure extends Span {
   readonly code: DiagnosticCode;
   readonly summary: string;
   readonly detail: string;
+  /** Where the argument or block starts that it breaks. */
+  readonly itemStart?: number;
 }
 
 export function isFailure(thrown: unknown): thrown is Failure {

@@ -1,4 +1,4 @@
-import { type Diagnostic, error, locate, type ParseOptions, Source } from "../diagnostics/index.ts";
+import { type Diagnostic, describeNotText, error, locate, type ParseOptions, Source } from "../diagnostics/index.ts";
 import type { JsonMember, JsonNode } from "./node.ts";
 import { parseJson } from "./parse.ts";
 import { jsonList, jsonString } from "./print.ts";
@@ -33,6 +33,7 @@ export function blankSource(name: string, text: string): Source {
 
 /** Parses JSON text. A repeated key is an error, since readers disagree on which value counts. */
 export function parseDocument(text: string, options: ParseOptions = {}): DocumentResult {
+  if (typeof text !== "string") return { diagnostics: [describeNotText(text, options.filename)] };
   const { source, root, diagnostics } = parseJson(text, options);
   const repeated = root && findRepeat(root);
   if (root && !repeated) return { document: root, diagnostics };

@@ -13,7 +13,7 @@ export {
   withMember,
 } from "./document.ts";
 export type { JsonMember, JsonNode, JsonScalar, JsonString } from "./node.ts";
-export { offsetInString, parseJson } from "./parse.ts";
+export { type JsonResult, offsetInString, parseJson } from "./parse.ts";
 export { jsonList, jsonString } from "./print.ts";
 export { compareStrings, goString, printGoJson } from "./print-go.ts";
 export { JsonSplitter } from "./split-stream.ts";

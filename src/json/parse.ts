@@ -17,6 +17,8 @@ export interface JsonResult {
   readonly source: Source;
   /** Absent when there is an error. */
   readonly root?: JsonNode;
+  /** After a syntax error: what was read before it. The broken value itself is an empty `null`. */
+  readonly partial?: JsonNode | undefined;
   readonly diagnostics: readonly Diagnostic[];
 }
 
@@ -38,11 +40,12 @@ export function parseJson(text: string, options: ParseOptions = {}): JsonResult 
       diagnostics: [error("input/too-large", "Input too large", describeSizeLimit(maxSize), { source })],
     };
   }
+  const reader = new Reader(source, maxDepth);
   try {
-    return { source, root: new Reader(source, maxDepth).document(), diagnostics: [] };
+    return { source, root: reader.document(), diagnostics: [] };
   } catch (thrown) {
     if (!isDiagnosticError(thrown)) throw thrown;
-    return { source, diagnostics: [thrown.diagnostic] };
+    return { source, partial: reader.partial, diagnostics: [thrown.diagnostic] };
   }
 }
 
@@ -54,10 +57,14 @@ export function offsetInString(text: string, start: number, index: number): numb
 }
 
 class Reader {
+  /** The value that an error cut short. Each container that the error passes through puts itself around it. */
+  partial: JsonNode | undefined;
   private readonly source: Source;
   private readonly text: string;
   private readonly maxDepth: number;
   private at: number;
+  /** Where the string starts that an error is in. */
+  private brokenString: number | undefined;
 
   constructor(source: Source, maxDepth: number) {
     this.source = source;
@@ -69,6 +76,7 @@ class Reader {
   document(): JsonNode {
     if (this.next() === -1) this.fail("Empty JSON document", "Write {} for a document with no content.");
     const root = this.value(0);
+    this.partial = root;
     if (this.next() !== -1) this.unexpected("the end of the document");
     return root;
   }
@@ -125,14 +133,28 @@ class Reader {
   private object(depth: number): JsonNode {
     const start = this.open(depth);
     const members: JsonMember[] = [];
-    for (let more = this.next() !== CLOSE_BRACE; more; more = this.separator(CLOSE_BRACE)) {
-      if (this.next() !== QUOTE) this.unexpected("a property name in double quotes");
-      const keyStart = this.at;
-      const key = this.string();
-      const keyEnd = this.at;
-      if (this.next() !== 0x3a) this.unexpected("a colon");
-      this.at++;
-      members.push({ start: keyStart, end: keyEnd, key, value: this.value(depth) });
+    // The key whose value is being read. `keyEnd` is zero between members.
+    let key = "";
+    let keyStart = 0;
+    let keyEnd = 0;
+    try {
+      for (let more = this.next() !== CLOSE_BRACE; more; more = this.separator(CLOSE_BRACE)) {
+        if (this.next() !== QUOTE) this.unexpected("a property name in double quotes");
+        keyStart = this.at;
+        key = this.string();
+        const end = this.at;
+        if (this.next() !== 0x3a) this.unexpected("a colon");
+        keyEnd = end;
+        this.at++;
+        members.push({ start: keyStart, end: keyEnd, key, value: this.value(depth) });
+        keyEnd = 0;
+      }
+    } catch (thrown) {
+      if (keyEnd > 0) members.push({ start: keyStart, end: keyEnd, key, value: this.brokenValue() });
+      // Text with no colon after it may be a value that lost its key, so the object ends before it.
+      const isStray = keyEnd === 0 && keyStart > (members.at(-1)?.start ?? 0);
+      this.partial = { kind: "object", start, end: isStray ? keyStart : this.brokenValue().end, members };
+      throw thrown;
     }
     return { kind: "object", start, end: ++this.at, members: members.slice() };
   }
@@ -140,10 +162,22 @@ class Reader {
   private array(depth: number): JsonNode {
     const start = this.open(depth);
     const items: JsonNode[] = [];
-    for (let more = this.next() !== CLOSE_BRACKET; more; more = this.separator(CLOSE_BRACKET)) {
-      items.push(this.value(depth));
+    try {
+      for (let more = this.next() !== CLOSE_BRACKET; more; more = this.separator(CLOSE_BRACKET)) {
+        items.push(this.value(depth));
+      }
+    } catch (thrown) {
+      const broken = this.brokenValue();
+      this.partial = { kind: "array", start, end: broken.end, items: [...items, broken] };
+      throw thrown;
     }
     return { kind: "array", start, end: ++this.at, items: items.slice() };
+  }
+
+  /** What stands for the value that an error is in. A string ends where it starts, since its text was not read. */
+  private brokenValue(): JsonNode {
+    const at = this.brokenString ?? this.at;
+    return this.partial ?? { kind: "null", start: at, end: at };
   }
 
   private open(depth: number): number {
@@ -177,16 +211,22 @@ class Reader {
       if (char === BACKSLASH) {
         hasEscapes = true;
         this.at = ESCAPE.lastIndex = at;
-        if (!ESCAPE.test(text)) this.fail("Invalid escape in a JSON string", "Write a backslash as \\\\.");
+        if (!ESCAPE.test(text))
+          this.failInString(start, "Invalid escape in a JSON string", "Write a backslash as \\\\.");
         at = ESCAPE.lastIndex - 1;
       } else if (char < 0x20) {
         if (char === 0x0a || char === 0x0d) break;
         this.at = at;
-        this.fail("Control character in a JSON string", "Write it as an escape, such as \\t for a tab.");
+        this.failInString(start, "Control character in a JSON string", "Write it as an escape, such as \\t for a tab.");
       }
     }
     this.at = start;
     return this.fail("Unterminated JSON string", "Close it on the same line, and write a line break as \\n.");
+  }
+
+  private failInString(start: number, summary: string, detail: string): never {
+    this.brokenString = start;
+    return this.fail(summary, detail);
   }
 
   private unexpected(expected: string): never {

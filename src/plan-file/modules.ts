@@ -9,7 +9,7 @@ import {
   loadedFiles,
   mergeOverrides,
 } from "../config/index.ts";
-import { type Diagnostic, Source } from "../diagnostics/index.ts";
+import { type Diagnostic, Source, withhold } from "../diagnostics/index.ts";
 import { itemsAt, parseDocument, stringAt } from "../json/index.ts";
 import type { Saved } from "./saved.ts";
 
@@ -41,6 +41,8 @@ export function loadModules(saved: Saved, entries: ReadonlyMap<string, Buffer>, 
       { files: sources.get(names.join(".")) ?? [], lock: schemas.lock },
       { catalog: schemas.catalog, engine },
     );
+    // Nothing that a saved plan holds goes into a snippet.
+    for (const { source } of decoded.files) withhold(source);
     const files = loadedFiles(decoded.files, engine);
     problems.push(...files.flatMap(({ diagnostics }) => diagnostics));
     const jsonFiles = new Map<Item, ConfigFile>();

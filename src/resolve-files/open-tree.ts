@@ -17,6 +17,7 @@ import { itemsAt, parseDocument, stringAt } from "../json/index.ts";
 import type { Assignment, Tree } from "../resolve/index.ts";
 import { LOCK_FILE, parseLockFile, satisfies } from "../schema/index.ts";
 import {
+  calledFiles,
   decodeOptions,
   engineFiles,
   isDirectory,
@@ -91,7 +92,7 @@ export function openTree(root: string, options: ResolveOptions): { tree: Tree; a
       .map(readSource);
   const [files, lockSource, decoding] = [sourcesIn(root), optional(join(root, LOCK_FILE)), decodeOptions(options)];
   const lock = lockSource && parseLockFile(lockSource);
-  const module = decodeModule({ files, lock }, decoding);
+  const module = decodeModule({ files, lock, called: calledFiles(root, root, env.TF_DATA_DIR) }, decoding);
   // The engine runs within the directory, so `..` leads up from where it really is.
   const base = realpathSync(root);
   const data = resolve(base, env.TF_DATA_DIR || ".terraform");
@@ -108,7 +109,12 @@ export function openTree(root: string, options: ResolveOptions): { tree: Tree; a
       const spelled = join(root, relative(base, real));
       const path = existsSync(spelled) && realpathSync(spelled) === realpathSync(real) ? spelled : real;
       return decodeModule(
-        { files: sourcesIn(path), lock, inherited: () => requiredProviders(files) },
+        {
+          files: sourcesIn(path),
+          lock,
+          inherited: () => requiredProviders(files),
+          called: calledFiles(path, root, env.TF_DATA_DIR),
+        },
         { ...decoding, engine: module.engine },
       );
     },

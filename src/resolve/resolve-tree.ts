@@ -1,13 +1,14 @@
 import {
   type Diagnostic,
   didYouMean,
+  disclose,
   error,
   hasErrors,
   isDiagnosticError,
   locate,
   type Source,
 } from "../diagnostics/index.ts";
-import { parseExpression } from "../hcl/index.ts";
+import { parseExpression, showExpression } from "../hcl/index.ts";
 import { sizeOf, type Value } from "../value/index.ts";
 import type { Declarations } from "./declarations.ts";
 import type { ResolvedCall } from "./module-call.ts";
@@ -86,6 +87,7 @@ export function resolveTree(tree: Tree, assignments: readonly Assignment[]): Out
 export function evaluateInTree(source: Source, tree: Tree, assignments: readonly Assignment[]): Outcome<Value> {
   const { expression, diagnostics } = parseExpression(source.text, { filename: source.name });
   if (!expression) return { diagnostics };
+  disclose(source, showExpression);
   const nothing: Inspect = () => [];
   return within(tree, assignments, nothing, (root) => {
     const { value, problems } = root.evaluateExpression(expression);

@@ -1,6 +1,6 @@
-import type { Syntax } from "../config/index.ts";
+import { roleOf, type Syntax } from "../config/index.ts";
 import { type ConvertModuleOptions, type ConvertResult, convertOne } from "../convert/index.ts";
-import { DiagnosticError, error, locatePath } from "../diagnostics/index.ts";
+import { DiagnosticError, describeNotText, error, locatePath } from "../diagnostics/index.ts";
 import { ModuleLoader } from "./module-files.ts";
 import { decodeOptions, type ReadOptions, sourceOf } from "./settings.ts";
 
@@ -37,11 +37,13 @@ export function convertOptions(options: ConvertOptions): ConvertModuleOptions {
 
 /** Converts the text of one file, as if it were a whole module. */
 export function convert(text: string, options: ConvertTextOptions): ConvertResult {
-  return convertOne(
-    { files: [sourceOf({ text, filename: options.filename })] },
-    convertOptions(options),
-    options.verify,
-  );
+  const settings = convertOptions(options);
+  const { filename } = options;
+  if (typeof text !== "string") {
+    const { names } = roleOf(sourceOf({ text: "", filename }));
+    return { text: undefined, filename: names[settings.to], diagnostics: [describeNotText(text, filename)] };
+  }
+  return convertOne({ files: [sourceOf({ text, filename })] }, settings, options.verify);
 }
 
 /** Converts one file without changing it. The rest of its directory supplies `required_providers` and the lock file. */

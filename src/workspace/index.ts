@@ -1,3 +1,4 @@
+export { calledFiles } from "./called-files.ts";
 export { openCatalog, type SchemaInput, type SchemaOptions } from "./catalog.ts";
 export { type CheckOptions, type CheckResult, check } from "./check-paths.ts";
 export {

@@ -3,6 +3,7 @@ import { basename, dirname, join, resolve } from "node:path";
 import { fileRole, isEngineFile, type ModuleInput } from "../config/index.ts";
 import { isDiagnosticError, Source } from "../diagnostics/index.ts";
 import { LOCK_FILE, type LockFile, parseLockFile } from "../schema/index.ts";
+import { calledFiles } from "./called-files.ts";
 import { accessing, readSource } from "./read.ts";
 
 export function isDirectory(path: string): boolean {
@@ -35,7 +36,12 @@ export class ModuleLoader {
     // A directory of tests takes its providers from the module above it.
     const isTests = !all.some(isModuleFile) && all.some((path) => fileRole(path)?.kind === "test");
     const others = isTests ? engineFiles(join(directory, "..")) : all.filter((path) => !own.has(basename(path)));
-    return { files, neighbours: others.filter(isModuleFile).map(readNeighbour), lock: this.lock(resolve(directory)) };
+    return {
+      files,
+      neighbours: others.filter(isModuleFile).map(readNeighbour),
+      lock: this.lock(resolve(directory)),
+      called: calledFiles(directory),
+    };
   }
 
   /** One file. If its name makes it part of a module, the rest of that module comes along. */

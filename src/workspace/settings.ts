@@ -1,5 +1,5 @@
 import { type DecodeOptions, looksLikeJson } from "../config/index.ts";
-import { Source } from "../diagnostics/index.ts";
+import { requireText, Source } from "../diagnostics/index.ts";
 import { parseEngine } from "../schema/index.ts";
 import { openCatalog, type SchemaOptions } from "./catalog.ts";
 
@@ -24,6 +24,9 @@ export interface TextInput {
 /** The path of a file or directory, or a text. */
 export type Input = string | TextInput;
 
-export function sourceOf({ text, filename }: TextInput): Source {
+/** Throws a `DiagnosticError` if a JavaScript caller gave no text. */
+export function sourceOf(input: TextInput): Source {
+  const { text, filename } = ArrayBuffer.isView(input) || !input ? { text: input, filename: undefined } : input;
+  requireText(text, filename);
   return new Source(filename ?? (looksLikeJson(text) ? "main.tf.json" : "main.tf"), text);
 }
