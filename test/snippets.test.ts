@@ -8,8 +8,9 @@ import { parseExpression, parseHcl, parseTemplate } from "../src/hcl/index.ts";
 import { parse } from "../src/hcl2json.ts";
 import { check, convert, verify } from "../src/index.ts";
 import { parseJson } from "../src/json/index.ts";
+import { parsePlan } from "../src/plan/index.ts";
 import { decodeOptions, liftPaths } from "../src/workspace/index.ts";
-import { directory } from "./support/files.ts";
+import { cli, directory } from "./support/files.ts";
 
 const options = decodeOptions({});
 
@@ -88,6 +89,7 @@ const CASES: [what: string, name: string, marked: string][] = [
   ["a broken public line", "main.tf", 'locals {\n  a = max(1, "text" 3)\n‹}›'],
   ["a broken line of a local value", "main.tf", 'locals {\n  a = {\n    b = "c" "«d"»\n‹}›\n‹}›'],
   ["a broken secret line", "main.tf", 'provider "aws" {\n  region = f("«a»" «3)»\n‹}›'],
+  ["a sequence that lost its brace", "main.tf", 'provider "aws" {\n  region = "«a»${var.«bc»"\n‹}›'],
   ["a broken header", "main.tf", 'resource "aws_vpc" "a"\n‹}›'],
   ["an unclosed block", "main.tf", 'resource "aws_vpc" "a" {\n‹cidr_block = "x"›'],
   ["a second error in a later block", "main.tf", "locals {\n  a = 1 1\n‹}›\nlocals {\n  b = 2 2\n‹}›"],
@@ -136,6 +138,19 @@ test("a call's input is masked if the called module, local or installed, declare
   assert.equal(text.match(/a = "\*\*\*"/g)?.length, 4);
   assert.equal(text.match(/b = "b[12]"/g)?.length, 4);
   assert.match(rendered(check([first]).diagnostics), /a = "\*\*\*".*b = "b1"/s);
+});
+
+test("resolve shows no value of a variable, however it is supplied", () => {
+  const cwd = directory({
+    "main.tf": `module "m" {\n  source = "./m"\n  a = "FAKE"\n}\n${[..."bcd"].map((name) => `variable "${name}" { type = number }\n`).join("")}`,
+    "m/main.tf": 'variable "a" {\n  type = number\n  sensitive = true\n}\n',
+    "terraform.tfvars": 'b = "FAKE" # FAKE\n',
+    "other.vars": 'c = "FAKE"\n',
+  });
+  const { stdout, stderr } = cli(["resolve", ".", "--var-file", "other.vars", "--var", "d=FAKE"], { cwd });
+  assert.equal(stderr.match(/Invalid value for/g)?.length, 4);
+  assert.match(stderr, /b = "\*\*\*" # \*\*\*\n/);
+  assert.doesNotMatch(stdout + stderr, /FAKE/);
 });
 
 test("a source that no reader has vouched for gets no snippet", () => {
@@ -259,6 +274,7 @@ for (const given of [Buffer.from("FAKE"), undefined, null, { a: "FAKE" }, 1] as 
       parseHcl(given),
       parseExpression(given),
       parseTemplate(given),
+      parsePlan(given),
     ]) {
       assert.match(rendered(diagnostics), /^error\[input\/not-text\]/);
       assert.doesNotMatch(rendered(diagnostics), /FAKE/);

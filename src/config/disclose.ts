@@ -5,7 +5,7 @@ import type { Engine } from "../schema/index.ts";
 import { decodeFile, isNative, parseFile } from "./decode-file.ts";
 import type { DecodeSettings } from "./decoder.ts";
 import { roleOf } from "./file-role.ts";
-import { type Block, blockAddress, type ConfigFile, findString } from "./model.ts";
+import { type Block, blockAddress, type ConfigFile, findBlocks, findString } from "./model.ts";
 import { type Declarations, sensitiveBlocks } from "./secrecy.ts";
 import { showJsonFile } from "./show-json.ts";
 import { showNativeFile } from "./show-native.ts";
@@ -55,11 +55,12 @@ function declarationsFor(file: ConfigFile, isWhole: boolean, context: ModuleCont
   const others = related.map((source) => (source.text === "" ? undefined : skim(source, engine)));
   const sensitive = isWhole ? findSensitive([file, ...others]) : "any";
   const inputs = new Map<Block, Sensitive>();
+  const calls = new Map<string, Block[]>();
+  for (const call of [file, ...others].flatMap((each) => (each ? findBlocks(each.body, "module") : [])))
+    calls.set(blockAddress(call), [...(calls.get(blockAddress(call)) ?? []), call]);
   const inputsOf = (call: Block): Sensitive => {
     // An override may set the source, or leave it to the block that it overrides.
-    const layers = [file, ...others]
-      .flatMap((each) => each?.body.items ?? [])
-      .filter((item): item is Block => item.kind === "block" && blockAddress(item) === blockAddress(call));
+    const layers = calls.get(blockAddress(call)) ?? [];
     const files = layers.flatMap(({ body }) => called?.(call.labels[0] ?? "", findString(body, "source")) ?? []);
     return findSensitive(files.map((source) => skim(source, engine)));
   };

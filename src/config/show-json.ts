@@ -47,7 +47,8 @@ class JsonPainter {
     else this.mask(node);
   }
 
-  private member({ start, value }: JsonMember): void {
+  private member(member: JsonMember): void {
+    const { start, value } = member;
     const placed = this.items.get(start);
     if (placed?.item.kind === "argument") {
       // After a lost bracket, an object or an array may have taken in the rest of the file.
@@ -57,8 +58,13 @@ class JsonPainter {
       return;
     }
     const nextItem = this.offsets[firstIndex(this.offsets, (offset) => offset >= start)] ?? Infinity;
-    if (nextItem < value.end) this.structure(value);
-    else this.mask(value);
+    if (nextItem < value.end) {
+      this.structure(value);
+      return;
+    }
+    this.mask(value);
+    // After a stray bracket, an unknown name may be a key of a secret value.
+    if (!this.isWhole && (value.kind === "string" || value.kind === "number")) this.mask(keyOf(member));
   }
 
   /** Masks those parts of a public value that look like secrets. */

@@ -41,7 +41,10 @@ export function codeSpans(text: string, span: Span, isCut: boolean = false): Spa
       spans.push(...delimiters(token));
       inReference &&= [".", "[", ")"].includes(token.head) || token.text === "*";
     } else if (previous?.head === ".") {
-      if (inReference) spans.push(token);
+      // In "${var.a}text", a lost brace makes the text part of the name.
+      const next = tokens[at + 1];
+      const runsOn = isCut && (next ? next.head === "other" && next.start === token.end : token.end === span.end);
+      if (inReference && !runsOn) spans.push(token);
     } else {
       if (declaresIterator(tokens, at)) iterators.add(token.text);
       inReference = iterators.has(token.text) || startsReference(tokens, at);

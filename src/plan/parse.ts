@@ -1,5 +1,13 @@
 // JSON text as a plan or a state, or the reason why it is neither.
-import { type Diagnostic, error, locate, locatePath, MAX_DEPTH, type Span } from "../diagnostics/index.ts";
+import {
+  type Diagnostic,
+  describeNotText,
+  error,
+  locate,
+  locatePath,
+  MAX_DEPTH,
+  type Span,
+} from "../diagnostics/index.ts";
 import { blankSource, type Json, membersOf, parseDocument, printGoJson, stringAt } from "../json/index.ts";
 import { decodeJsonState, decodePlan } from "./decode.ts";
 import type { Plan, State } from "./model.ts";
@@ -110,6 +118,7 @@ function parse(
   wanted: "plan" | "state",
   name: string,
 ): { document?: Json; diagnostics: readonly Diagnostic[] } {
+  if (typeof text !== "string") return { diagnostics: [describeNotText(text, name)] };
   const other = text.length > MAX_PLAN_SIZE ? tooLarge(name) : recogniseText(text.slice(0, 100_000), name);
   if (other) return { diagnostics: [other] };
   const { document, diagnostics } = parseDocument(text, {
