@@ -56,7 +56,7 @@ export function checkItem(item: Item, place: Place): Diagnostic[] {
     parent: item.body,
     isPartial: false,
     isOverride: false,
-    iterators: isDynamic(item) ? [...iterators, iteratorOf(item)] : iterators,
+    iterators: isDynamic(item) ? [...iterators, iteratorOf(item)] : [...iterators, ...(item.slot.rule?.symbols ?? [])],
   };
   return [...own, ...item.body.items.flatMap((inner) => checkItem(inner, within))];
 }

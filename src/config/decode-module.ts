@@ -1,13 +1,14 @@
 import { disclose, type Source } from "../diagnostics/index.ts";
-import { type Catalog, type Engine, type LockFile, OPENTOFU, TERRAFORM } from "../schema/index.ts";
+import { type Catalog, catalogFor, type Engine, type LockFile, OPENTOFU, TERRAFORM } from "../schema/index.ts";
+import { decodeAsLikeliest } from "./choose-engine.ts";
 import { decodeFile, type ParsedFile, parseFile } from "./decode-file.ts";
-import { isLanguageNote } from "./describe-note.ts";
 import { type CalledFiles, moduleDisclosure } from "./disclose.ts";
 import { hiddenFiles } from "./file-name.ts";
 import { roleOf } from "./file-role.ts";
 import type { ConfigFile, Module } from "./model.ts";
 import { findOverridden } from "./overrides.ts";
 import { type Declaration, declaredProviders, ownerFinder, relativeGuess } from "./providers.ts";
+import type { FindOwner } from "./shape.ts";
 
 export interface ModuleInput {
   /** The files to decode. */
@@ -44,18 +45,12 @@ function mayDeclareProviders(parsed: ParsedFile | undefined): boolean | undefine
 export function decodeModule(input: ModuleInput, options: DecodeOptions): Module {
   const reader = new ModuleReader(input, options);
   const named = options.engine ?? (reader.sources.some((source) => roleOf(source).hides) ? OPENTOFU : undefined);
-  const locked = input.lock?.engine && (input.lock.engine === "opentofu" ? OPENTOFU : TERRAFORM);
-  if (named || locked === OPENTOFU) return reader.decode(named ?? OPENTOFU, false);
-  const module = reader.decode(TERRAFORM, !locked);
-  const isSettled = module.files.every(
-    (file) => languageProblems(file) === 0 && !file.notes.some(({ kind }) => kind === "engine-dependent"),
-  );
-  if (isSettled) return module;
-  // A construct that only one engine has shows as a problem under the other.
-  const lead = reader.countProblems(OPENTOFU) - reader.countProblems(TERRAFORM);
-  return lead < 0
-    ? reader.decode(OPENTOFU, false)
-    : { ...module, isEngineAssumed: module.isEngineAssumed && lead === 0 };
+  return decodeAsLikeliest({
+    named,
+    locked: input.lock?.engine,
+    decode: (engine, isEngineAssumed) => reader.decode(engine, isEngineAssumed),
+    survey: (engine) => reader.survey(engine),
+  });
 }
 
 /** The providers that a module's files declare, found without decoding the rest. */
@@ -63,10 +58,6 @@ export function requiredProviders(sources: readonly Source[]): Declaration[] {
   return [
     ...new ModuleReader({ files: [] }, { catalog: { given: new Map() } }).declarations(sources, TERRAFORM).values(),
   ];
-}
-
-function languageProblems({ diagnostics, notes }: ConfigFile): number {
-  return diagnostics.length + notes.filter(isLanguageNote).length;
 }
 
 class ModuleReader {
@@ -83,7 +74,8 @@ class ModuleReader {
   }
 
   decode(engine: Engine, isEngineAssumed: boolean): Module {
-    const { catalog, guess } = this.options;
+    const { guess } = this.options;
+    const catalog = catalogFor(this.options.catalog, engine);
     const loaded = loadedSources(this.sources, engine).filter((source) => roleOf(source).kind === "module");
     const findOwner = ownerFinder(this.declarations(loaded, engine), this.input, catalog);
     const overridden = findOverridden(
@@ -106,8 +98,13 @@ class ModuleReader {
     };
   }
 
-  countProblems(engine: Engine): number {
-    return this.sources.reduce((sum, source) => sum + languageProblems(this.skim(source, engine)), 0);
+  survey(engine: Engine): ConfigFile[] {
+    const findBuiltIn = ownerFinder(new Map(), { files: [] }, catalogFor(this.options.catalog, engine));
+    const findOwner: FindOwner = (kind, type, localName) =>
+      kind !== "provider" && (localName ?? type.split("_")[0]) === "terraform"
+        ? findBuiltIn(kind, type, localName)
+        : { name: "" };
+    return this.sources.map((source) => decodeFile(this.parse(source), engine, { findOwner }));
   }
 
   declarations(sources: readonly Source[], engine: Engine): Map<string, Declaration> {

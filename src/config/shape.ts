@@ -80,6 +80,7 @@ export function languageShape(
   const body = rule.variants?.get(label) ?? rule.body;
   if (body.hasSchema && rule.labels > 0)
     return { rule: body, schema: undefined, owner: { name: `${type} ${JSON.stringify(label)}` } };
+  if (body.hasSchema && !parent.owner) return { rule: body, schema: undefined, owner: { name: type } };
   return { rule: body, schema: parent.schema, owner: parent.owner };
 }
 

@@ -1,10 +1,10 @@
 // Terraform's actions, and why a change is deferred.
 import type { Deferral, Invocation } from "../generated/plan_pb.ts";
-import { compareStrings, goString } from "../json/index.ts";
-import { compareAddresses, nonEmpty, printFields, printText } from "../plan/index.ts";
-import { blockType, markDeclared } from "../schema/index.ts";
+import { goString } from "../json/index.ts";
+import { nonEmpty, printFields, printText } from "../plan/index.ts";
+import { blockType, markDeclared, NEVER } from "../schema/index.ts";
 import { decodeMsgpack, markPaths, printSensitiveMask, printUnknownMask, printValueJson } from "../value/index.ts";
-import { addressIn, pathOf, providerIn, type Saved } from "./saved.ts";
+import { addressIn, pathOf, providerIn, type Saved, since } from "./saved.ts";
 
 const EVENTS = [
   "Invalid",
@@ -16,6 +16,7 @@ const EVENTS = [
   "AfterDestroy",
   "Invoke",
 ];
+const FAILURE_MODES = ["ActionOnFailureHalt", "ActionOnFailureTaint", "ActionOnFailureContinue"];
 const DEFERRALS = [
   "unknown",
   "instance_count_unknown",
@@ -29,23 +30,9 @@ export function printDeferral(deferral: Deferral | undefined): string {
   return goString(DEFERRALS[deferral?.reason ?? 0] ?? "unknown");
 }
 
-export function compareInvocations(
-  saved: Saved,
-  { trigger: left, address: first }: Invocation,
-  { trigger: right, address: second }: Invocation,
-): number {
-  if (!left || !right) return compareStrings(first, second);
-  return (
-    compareAddresses(addressIn(saved, left.resource), addressIn(saved, right.resource)) ||
-    left.event - right.event ||
-    left.blockIndex - right.blockIndex ||
-    left.listIndex - right.listIndex
-  );
-}
-
 export function printInvocation(
   saved: Saved,
-  { address, provider: configuration, config, sensitive, trigger }: Invocation,
+  { address, provider: configuration, config, sensitive, trigger, invoke }: Invocation,
 ): string {
   const { type, name } = addressIn(saved, address);
   const provider = providerIn(configuration);
@@ -66,7 +53,8 @@ export function printInvocation(
         action_trigger_event: printText(EVENTS[trigger.event]),
         action_trigger_block_index: String(trigger.blockIndex),
         actions_list_index: String(trigger.listIndex),
+        on_failure: since(saved, 16, NEVER) && printText(FAILURE_MODES[trigger.onFailure]),
       }),
-    invoke_action_trigger: !trigger && "{}",
+    invoke_action_trigger: !trigger && printFields({ calling_resource_address: printText(invoke?.caller) }),
   });
 }

@@ -11,7 +11,7 @@ import {
 } from "../generated/plan_pb.ts";
 import { compareStrings, goString, type JsonWriter } from "../json/index.ts";
 import { type Address, compareAddresses, printFields, printList, printText, REASONS } from "../plan/index.ts";
-import { blockType, markDeclared, type VersionedSchema } from "../schema/index.ts";
+import { blockType, markDeclared, NEVER, type VersionedSchema } from "../schema/index.ts";
 import {
   decodeMsgpack,
   isWhollyKnown,
@@ -26,11 +26,12 @@ import {
 } from "../value/index.ts";
 import { corrupt } from "./archive.ts";
 import type { PriorState } from "./prior-state.ts";
-import { addressIn, kindOf, pathOf, providerIn, type Saved, since } from "./saved.ts";
+import { addressIn, identityFields, kindOf, pathOf, providerIn, type Saved, since } from "./saved.ts";
 
 export const NO_OP = 0;
 export const DELETE = 5;
 const CREATE = 1;
+const FORGET = 8;
 
 const ACTIONS: Readonly<Record<string, readonly (readonly string[] | undefined)[]>> = Object.fromEntries(
   Object.entries({ terraform: ["create forget"], opentofu: ["open", "forget create"] }).map(([engine, own]) => [
@@ -151,7 +152,8 @@ export function writeChange<T>(
     }),
     action_reason: text(REASONS[stored.reason - 1]),
   });
-  if (change.action === DELETE || stored.deposed || saved.isForReport) return { change: written, planned: undefined };
+  const goesAway = change.action === DELETE || (change.action === FORGET && since(saved, 16, NEVER));
+  if (goesAway || stored.deposed || saved.isForReport) return { change: written, planned: undefined };
   const showsDeclared = schemas.isDoubted(provider);
   const planned = out.fields({
     address: whole,
@@ -164,8 +166,7 @@ export function writeChange<T>(
     schema_version: out.number(String(schema?.version ?? prior.versionOf(address) ?? 0)),
     values: after.kind !== "null" && afterValue !== out.fields({}) && afterValue,
     sensitive_values: showsDeclared || fullAfter === storedAfter ? afterMask : writeSensitiveMask(storedAfter, out),
-    identity_schema_version: afterIdentity && out.number(String(identitySchema?.version ?? 0)),
-    identity: afterIdentity,
+    ...identityFields(saved, afterIdentity, afterIdentity && out.number(String(identitySchema?.version ?? 0))),
   });
   return { change: written, planned };
 }

@@ -40,7 +40,7 @@ import {
 } from "../value/index.ts";
 import { corrupt, MAX_EXPANDED } from "./archive.ts";
 import { printChecks, stateChecks } from "./checks.ts";
-import { addressIn, kindOf, providerIn, type Saved, since, stepOf } from "./saved.ts";
+import { addressIn, identityFields, kindOf, providerIn, type Saved, since, stepOf } from "./saved.ts";
 
 function numberAt(node: Json | undefined, key: string): number | undefined {
   const value = memberOf(node, key);
@@ -144,8 +144,11 @@ export class PriorState {
       depends_on: printList(itemsAt(instance, "dependencies").map((each) => goString(stringAt(each) ?? ""))),
       tainted: stringAt(instance, "status") === "tainted" && "true",
       deposed_key: printText(deposed),
-      identity_schema_version: hasIdentity && String(numberAt(instance, "identity_schema_version") ?? 0),
-      identity: hasIdentity && printValueJson(decodeState(identity, undefined, true)),
+      ...identityFields(
+        saved,
+        hasIdentity && printValueJson(decodeState(identity, undefined, true)),
+        hasIdentity && String(numberAt(instance, "identity_schema_version") ?? 0),
+      ),
     });
     return {
       address,

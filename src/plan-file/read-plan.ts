@@ -19,6 +19,7 @@ import {
   type StateResult,
   tooLarge,
 } from "../plan/index.ts";
+import { catalogFor, NEWEST_TERRAFORM } from "../schema/index.ts";
 import { describeFailure, openCatalog, type SchemaOptions } from "../workspace/index.ts";
 import { isZip } from "./archive.ts";
 import { decrypt, isEncrypted } from "./decrypt.ts";
@@ -106,7 +107,8 @@ export async function openPlan(
     : {
         pieces: [(await import("encoding-sniffer")).decodeBuffer(bytes.subarray(0, MAX_PLAN_SIZE * 2 - 64), ENCODING)],
         changes: [],
-        schemas: new PlanSchemas(catalog),
+        // The newest built-in provider only adds to what is hidden.
+        schemas: new PlanSchemas(catalogFor(catalog, NEWEST_TERRAFORM)),
         root: undefined,
       };
   const diagnostics = schemas.describeDoubts(name, options.strict === true);

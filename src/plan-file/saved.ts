@@ -41,3 +41,10 @@ export function stepOf(key: Value): string | number {
 export function pathOf({ steps }: Steps): Path {
   return steps.map(({ attribute, key }) => (key ? stepOf(decodeMsgpack(key.msgpack)) : attribute));
 }
+
+/** A resource's identity and the version of its schema, in the order in which the engine writes them. */
+export function identityFields<T>({ engine }: Saved, identity: T, version: T): Record<string, T> {
+  return engine.name === "terraform"
+    ? { identity_schema_version: version, identity }
+    : { identity, identity_schema_version: version };
+}

@@ -20,9 +20,17 @@ import {
   printText,
   tooLarge,
 } from "../plan/index.ts";
-import { type Catalog, type Engine, LOCK_FILE, type LockFile, NEVER, parseLockFile } from "../schema/index.ts";
+import {
+  type Catalog,
+  catalogFor,
+  type Engine,
+  LOCK_FILE,
+  type LockFile,
+  NEVER,
+  parseLockFile,
+} from "../schema/index.ts";
 import { DYNAMIC, decodeMsgpack, printMembers, printValueJson } from "../value/index.ts";
-import { compareInvocations, printDeferral, printInvocation } from "./actions.ts";
+import { printDeferral, printInvocation } from "./actions.ts";
 import { corrupt, readArchive } from "./archive.ts";
 import { DELETE, inOrder, NO_OP, printPath, writeChange } from "./changes.ts";
 import { planChecks, printChecks } from "./checks.ts";
@@ -58,12 +66,8 @@ export async function writePlan(
   if (isForReport && (entries.get("tfplan")?.length ?? 0) > MAX_PLAN_SIZE) throw new DiagnosticError(tooLarge(name));
   const lockText = entries.get(LOCK_FILE)?.toString();
   const lock = lockText === undefined ? undefined : parseLockFile(new Source(LOCK_FILE, lockText));
-  const saved: Saved = {
-    name,
-    isForReport,
-    engine: engineOf(plan, lock, name),
-    schemas: new PlanSchemas(catalog, lock),
-  };
+  const engine = engineOf(plan, lock, name);
+  const saved: Saved = { name, isForReport, engine, schemas: new PlanSchemas(catalogFor(catalog, engine), lock) };
   try {
     const problems: Diagnostic[] = [];
     const state = entries.get("tfstate")?.toString() ?? "";
@@ -169,11 +173,7 @@ function writeSections(
       ),
     ),
     output_changes: outputs.changes,
-    action_invocations: printList(
-      plan.invocations
-        .toSorted((left, right) => compareInvocations(saved, left, right))
-        .map((each) => printInvocation(saved, each)),
-    ),
+    action_invocations: printList(plan.invocations.map((each) => printInvocation(saved, each))),
     prior_state: prior.pieces,
     configuration: printConfiguration(saved, root, prior),
     relevant_attributes: printList(

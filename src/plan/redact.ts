@@ -29,12 +29,12 @@ const HIDDEN: Json = { kind: "string", value: REDACTED };
 
 /** Fields that hold an address, and fields that the engine writes from names and numbers of its own. */
 const ADDRESSES = new Set(
-  "address previous_address module_address resource to_display module triggering_resource_address references depends_on".split(
+  "address previous_address module_address resource to_display module triggering_resource_address calling_resource_address references depends_on".split(
     " ",
   ),
 );
 const STRUCTURE = new Set(
-  "format_version terraform_version timestamp mode type name provider_name schema_version identity_schema_version deposed deposed_key actions action_reason reason kind status action_trigger_event action_trigger_block_index actions_list_index".split(
+  "format_version terraform_version timestamp mode type name provider_name schema_version identity_schema_version deposed deposed_key actions action_reason reason kind status action_trigger_event action_trigger_block_index actions_list_index on_failure".split(
     " ",
   ),
 );

@@ -8,8 +8,18 @@ export interface Engine {
   readonly minor: number;
 }
 
+// The releases that are assumed, which are those that the tests run.
 export const TERRAFORM: Engine = { name: "terraform", minor: 15 };
 export const OPENTOFU: Engine = { name: "opentofu", minor: 11 };
+
+/** The newest release in the language table. */
+export const NEWEST_TERRAFORM: Engine = { name: "terraform", minor: 16 };
+const NEWEST_OPENTOFU: Engine = { name: "opentofu", minor: 12 };
+
+/** The newer release that a module may turn out to need. There is none for an engine whose version the user named. */
+export function newerRelease(engine: Engine): Engine | undefined {
+  return engine === TERRAFORM ? NEWEST_TERRAFORM : engine === OPENTOFU ? NEWEST_OPENTOFU : undefined;
+}
 
 /** Reads `terraform`, `opentofu` or `tofu`, with an optional `@1.9` or `@1.9.8`. Throws a `DiagnosticError` for anything else. */
 export function parseEngine(text: string): Engine {

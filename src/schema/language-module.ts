@@ -6,7 +6,6 @@ import {
   freeArguments,
   INSTANCES,
   keyword,
-  LITERAL,
   LITERAL_BOOL,
   LITERAL_STRING,
   PROVIDER_BLOCKS,
@@ -18,6 +17,7 @@ import {
   REQUIRED_TEMPLATE,
   SCHEMA_BODY,
   TEMPLATE,
+  VERSIONS,
   variableBlock,
 } from "./language-common.ts";
 import { connectionBlock, provisionerBlock, settingsBlock } from "./language-settings.ts";
@@ -31,15 +31,17 @@ function lifecycle(since: Since, isManaged: boolean): BlockRule {
   const managed = {
     create_before_destroy: LITERAL_BOOL,
     prevent_destroy: since(NEVER, 12) ? CONDITIONAL : LITERAL_BOOL,
-    destroy: since(16, 12) && LITERAL_BOOL,
+    destroy: since(NEVER, 12) ? CONDITIONAL : since(16, NEVER) && LITERAL_BOOL,
     ignore_changes: { ...REFERENCES, reading: "all-or-references" } as const,
     replace_triggered_by: since(2, 0) && INDEXED_REFERENCES,
   };
+  const changes = since(16, NEVER) ? ["create", "update", "destroy"] : ["create", "update"];
+  const events = changes.flatMap((change) => [`before_${change}`, `after_${change}`]);
   const trigger = body({
-    events: { reading: "keywords", required: true },
+    events: { reading: "keywords", keywords: events, required: true },
     actions: { ...INDEXED_REFERENCES, required: true },
     condition: CONDITIONAL,
-    on_failure: since(16, NEVER) && keyword(),
+    on_failure: since(16, NEVER) && keyword("halt", "taint", "continue"),
   });
   const condition = since(2, 0) && CONDITION;
   return block(
@@ -64,6 +66,7 @@ function moduleCall(since: Since): BlockRule {
     for_each: INSTANCES,
     depends_on: REFERENCES,
     providers: providerMap(since),
+    ignore_nested_deprecations: since(15, NEVER) && CONDITIONAL,
   };
   const blocks = {
     _: block(0, freeArguments(TEMPLATE)),
@@ -116,10 +119,17 @@ export function moduleFile(since: Since): BodyRule {
     for_each: since(7, 7) && TEMPLATE,
     provider,
   });
+  // All but its own argument is left for other software to define, and may be a block.
+  const compatibility = body({ opentofu: VERSIONS }, {}, { rest: TEMPLATE, hasSchema: true });
   const edition = body(
-    { edition: keyword(), experiments: { reading: "keywords" } },
-    { compatible_with: block(0, freeArguments(LITERAL)) },
+    { edition: keyword("tofu2024"), experiments: { reading: "keywords" } },
+    { compatible_with: block(0, compatibility) },
   );
+  const action = block(2, body(repetition, { config: block(0, SCHEMA_BODY) }), {
+    schema: "action",
+    isNamed: true,
+    symbols: since(16, NEVER) ? ["caller"] : [],
+  });
   return body(
     {},
     {
@@ -133,9 +143,7 @@ export function moduleFile(since: Since): BodyRule {
       resource: resource("resource", { connection, provisioner }),
       data,
       ephemeral: since(10, 11) && resource("ephemeral"),
-      action:
-        since(14, NEVER) &&
-        block(2, body(repetition, { config: block(0, SCHEMA_BODY) }), { schema: "action", isNamed: true }),
+      action: since(14, NEVER) && action,
       moved: since(1, 0) && block(0, body({ from: REQUIRED_REFERENCE, to: REQUIRED_REFERENCE })),
       removed: since(7, 7) && block(0, removal),
       import: since(5, 0) && block(0, importing),

@@ -56,12 +56,13 @@ function encryption(): BlockRule {
   fallbacks.set("fallback", block(0, { ...body({ method }), blocks: fallbacks }));
   const target: BodyRule = { ...body({ method, enforced: LITERAL_BOOL }), blocks: fallbacks };
   const keys: ArgumentRule = { reading: "reference-or-template" };
+  const keyProvider = { encrypted_metadata_alias: LITERAL_STRING, chain: keys };
   return block(
     0,
     body(
       {},
       {
-        key_provider: builtInTypes(2, KEY_PROVIDER_BLOCKS, { encrypted_metadata_alias: LITERAL_STRING }, TEMPLATE),
+        key_provider: builtInTypes(2, KEY_PROVIDER_BLOCKS, keyProvider, TEMPLATE),
         method: builtInTypes(2, { aes_gcm: [], external: [], unencrypted: [] }, { keys }, TEMPLATE),
         state: block(0, target),
         plan: block(0, target),
@@ -98,6 +99,7 @@ export function settingsBlock(since: Since): BlockRule {
             }),
           ),
         provider_meta: block(1, freeArguments(LITERAL)),
+        // Only builds with experiments accept it.
         state_store: since(16, NEVER) && block(1, body({}, { provider: block(1, body({}, {}, unlisted)) }, unlisted)),
         encryption: since(NEVER, 7) && encryption(),
       },

@@ -1,5 +1,5 @@
 import { type Diagnostic, type Source, warning } from "../diagnostics/index.ts";
-import { parseHcl } from "../hcl/index.ts";
+import { type HclFile, parseHcl } from "../hcl/index.ts";
 import { parseAddress } from "./address.ts";
 import type { EngineName } from "./engine.ts";
 
@@ -39,15 +39,23 @@ export function parseLockFile({ name, text }: Source): LockFile {
     "The providers that it does not plainly lock are chosen by required_providers. Mend it, or run init again.";
   return {
     providers,
-    engine: /"tofu init"|"registry\.opentofu\.org\//.test(text)
-      ? "opentofu"
-      : text.includes('"terraform init"')
-        ? "terraform"
-        : undefined,
+    engine: authorOf(file, providers),
     diagnostics: diagnostics
       .slice(0, 1)
       .map(({ subject }) => warning("schema/lock-file", "The lock file has a syntax error", detail, subject)),
   };
+}
+
+/** The header names the command that wrote the file. Either engine can use the other's registry, so that counts only without one. */
+function authorOf(file: HclFile, providers: ReadonlyMap<string, LockedProvider>): EngineName | undefined {
+  const firstItem = file.body.items[0]?.start ?? Infinity;
+  const header = file.comments
+    .filter(({ start }) => start < firstItem)
+    .map(({ start, end }) => file.text.slice(start, end));
+  if (header.some((line) => line.includes('"tofu init"'))) return "opentofu";
+  if (header.some((line) => line.includes('"terraform init"'))) return "terraform";
+  const usesTofuRegistry = [...providers.values()].some(({ source }) => source.startsWith("registry.opentofu.org/"));
+  return usesTofuRegistry ? "opentofu" : undefined;
 }
 
 /** An address from `parseAddress` with its registry: the locked one, or else the engine's own. */

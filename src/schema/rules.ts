@@ -53,6 +53,8 @@ export interface BlockRule {
   readonly isOrdered?: boolean;
   /** The provider schema that the first label names. It applies to this block and those within it. */
   readonly schema?: SchemaKind;
+  /** Names that expressions can use alone within it, and nowhere else. */
+  readonly symbols?: readonly string[];
 }
 
 export interface BodyRule {
