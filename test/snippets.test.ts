@@ -172,6 +172,13 @@ test("nothing is looked up for masking until a snippet is rendered", () => {
   assert.equal(calls, 1);
 });
 
+test("a snippet of a broken file never pulls a schema", () => {
+  const source = new Source("main.tf", 'resource "acme_a" "a" {\n  a = "b" 1\n}\n');
+  const pull = (): never => assert.fail("It pulled");
+  const { files } = decodeModule({ files: [source] }, { catalog: { ...options.catalog, pull } });
+  assert.match(rendered(files[0].diagnostics), /a = "\*\*\*"/);
+});
+
 // Each secret is written with one letter that nothing else uses, so that any part of it is seen.
 const MODULE = `locals {
   name = "app"

@@ -1,4 +1,4 @@
-import { disclose, type Source } from "../diagnostics/index.ts";
+import { type Disclosure, disclose, type Source } from "../diagnostics/index.ts";
 import { type Catalog, catalogFor, type Engine, type LockFile, OPENTOFU, TERRAFORM } from "../schema/index.ts";
 import { decodeAsLikeliest } from "./choose-engine.ts";
 import { decodeFile, type ParsedFile, parseFile } from "./decode-file.ts";
@@ -77,14 +77,28 @@ class ModuleReader {
     const { guess } = this.options;
     const catalog = catalogFor(this.options.catalog, engine);
     const loaded = loadedSources(this.sources, engine).filter((source) => roleOf(source).kind === "module");
-    const findOwner = ownerFinder(this.declarations(loaded, engine), this.input, catalog);
+    const declared = this.declarations(loaded, engine);
+    const findOwner = ownerFinder(declared, this.input, catalog);
     const overridden = findOverridden(
       loaded.some((source) => roleOf(source).isOverride) ? loaded.map((source) => this.skim(source, engine)) : [],
     );
     const settings = { findOwner, overridden, guess: guess ? relativeGuess(catalog) : undefined };
-    // A guess has no say in what is secret.
-    const context = { sources: this.sources, engine, settings: { findOwner, overridden }, called: this.input.called };
-    for (const source of this.input.files) disclose(source, moduleDisclosure(context));
+    const disclosureWith = (finder: FindOwner): Disclosure =>
+      // A guess has no say in what is secret.
+      moduleDisclosure({
+        sources: this.sources,
+        engine,
+        settings: { findOwner: finder, overridden },
+        called: this.input.called,
+      });
+    for (const source of this.input.files) {
+      // The providers of a file that does not parse were never looked up, and a snippet must not pull them.
+      const isBroken = this.parse(source).diagnostics.length > 0;
+      disclose(
+        source,
+        disclosureWith(isBroken ? ownerFinder(declared, this.input, { ...catalog, pull: undefined }) : findOwner),
+      );
+    }
     // Only Terraform reads a file that a .tofu twin hides.
     const hidden = engine.name === "opentofu" ? hiddenFiles(this.sources.map(({ name }) => name)) : undefined;
     return {
