@@ -66,7 +66,6 @@ for (const [name, commands] of Object.entries(BUNDLES)) {
       "encoding-sniffer",
       "re2js",
       "ignore",
-      "write-file-atomic",
       "yaml",
       ...Object.values(BUNDLES)
         .flat()

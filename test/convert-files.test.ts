@@ -2,8 +2,6 @@ import assert from "node:assert/strict";
 import { chmodSync, existsSync, readlinkSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
-import { Source } from "../src/diagnostics/index.ts";
-import { replaceSources } from "../src/workspace/replace.ts";
 import { cli, contents, directory } from "./support/files.ts";
 
 const A = "locals {\n  a = 1\n}\n";
@@ -109,6 +107,26 @@ describe("--out", () => {
     assert.deepEqual(names(out), ["a.tf.json", "b.tf.json"]);
   });
 
+  test("gives a translation another name beside a twin that declares other things", () => {
+    const root = directory({ "a.tf": A, "a.tf.json": { locals: { b: 2 } } });
+    const { out, status } = mirror(root);
+    assert.deepEqual(
+      [status, names(out), cli(["verify", root, out]).status],
+      [0, ["a.tf.json", "a_converted.tf.json"], 0],
+    );
+    assert.equal(mirror(directory({ "a.tf": A, "a.tf.json": { locals: { a: 1 } } })).status, 2);
+  });
+
+  test("finds the ignored output of a CDKTF project", () => {
+    const files = { ".gitignore": "cdktf.out\nnode_modules", "cdktf.out/s/cdk.tf": A, "node_modules/x/a.tf": A };
+    assert.deepEqual(names(mirror(directory(files)).out), [".gitignore", "cdktf.out/s/cdk.tf.json"]);
+  });
+
+  test("counts the modules that had no schema", () => {
+    const { stderr } = mirror(directory({ "a/a.tf": 'resource "acme_a" "a" {}', "b/b.tf": B }));
+    assert.match(stderr, /in 2 modules; 1 module went partly unchecked/);
+  });
+
   test("writes nothing when the only module fails", () => {
     const { out, status } = mirror(directory({ "a.tf": A, "b.tf": BAD, README: "" }));
     assert.deepEqual([status, existsSync(out)], [2, false]);
@@ -204,19 +222,6 @@ describe("--write", () => {
   test("finishes what an interrupted run left", () => {
     const root = directory({ "a.tf": A, "a.tf.json": '{\n  "locals": {\n    "a": 1\n  }\n}\n' });
     assert.deepEqual([write(root).status, names(root)], [0, ["a.tf.json"]]);
-  });
-
-  test("undoes a module's earlier files when a write fails", () => {
-    const root = directory({ "a.tf": A, "b.tf": B });
-    const translation = (from, text, to) => ({
-      from: [{ source: new Source(join(root, from), text) }],
-      to: [new Source(join(root, to), "{}")],
-    });
-    const [failure] = replaceSources([
-      translation("a.tf", A, "a.tf.json"),
-      translation("b.tf", B, "missing/b.tf.json"),
-    ]);
-    assert.deepEqual([failure.code, contents(root)], ["convert/write-failed", { "a.tf": A, "b.tf": B }]);
   });
 });
 

@@ -86,10 +86,12 @@ async function convertToFiles(
   printDiagnostics(diagnostics.slice(shown), flags.format);
   const files = modules.reduce((sum, { written }) => sum + written.length, 0);
   const failed = modules.filter((each) => hasErrors(each.diagnostics)).length;
+  const unchecked = modules.filter(({ isUnchecked }) => isUnchecked).length;
   const warnings = diagnostics.filter(({ severity }) => severity === "warning").length;
   const summary = [
     `Converted ${count(files, "file")} in ${count(modules.filter(({ written }) => written.length > 0).length, "module")}`,
     ...(failed > 0 ? [`${count(failed, "module")} failed and ${failed === 1 ? "was" : "were"} not converted`] : []),
+    ...(unchecked > 0 ? [`${count(unchecked, "module")} went partly unchecked, for want of a schema`] : []),
     ...(warnings > 0 ? [count(warnings, "warning")] : []),
   ];
   if (flags.format === "text") write(STDERR, `${summary.join("; ")}.\n`);

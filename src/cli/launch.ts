@@ -5,8 +5,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { Script } from "node:vm";
 
-const DEFERRED =
-  /^(?:node:)?(?:child_process|crypto|module|os|util|v8|worker_threads|zlib|diff|ignore|re2js|write-file-atomic|yaml)$/;
+const DEFERRED = /^(?:node:)?(?:child_process|crypto|module|os|util|v8|worker_threads|zlib|diff|ignore|re2js|yaml)$/;
 
 function load(name: string): unknown {
   return DEFERRED.test(name)

@@ -16,6 +16,8 @@ export interface ModuleInput {
   /** The module's other files. They are read only for the providers, overrides and engine that they imply. */
   readonly neighbours?: readonly Source[] | undefined;
   readonly lock?: LockFile | undefined;
+  /** Those of the files that are parsed already. */
+  readonly parsed?: readonly ParsedFile[] | undefined;
   /** What the modules that call this one require. The engine installs one version of a provider for all of them. */
   readonly inherited?: (() => readonly Declaration[]) | undefined;
   /** Lets snippets mask the inputs that a called module declares sensitive. */
@@ -70,6 +72,7 @@ class ModuleReader {
     this.input = input;
     this.options = options;
     this.sources = [...input.files, ...(input.neighbours ?? [])];
+    for (const file of input.parsed ?? []) this.parsed.set(file.source, file);
     for (const source of input.files) this.parse(source);
   }
 

@@ -17,7 +17,7 @@ export {
   isFlagSet,
   variableDefault,
 } from "./constants.ts";
-export { looksLikeJson } from "./decode-file.ts";
+export { looksLikeJson, type ParsedFile, parseFile } from "./decode-file.ts";
 export {
   type DecodeOptions,
   decodeModule,
@@ -65,6 +65,10 @@ export {
   type Owner,
   type Shape,
 } from "./model.ts";
+export { EVERY_NAME, EVERY_PATH, GAPS, hasGap, MODULE_DIRECTORY, UNKNOWN_TEXT } from "./outline.ts";
 export { mergeOverrides } from "./overrides.ts";
+export { findPaths, foreignUses, templateUses } from "./path-uses.ts";
 export { type Declaration, declaredProviders } from "./providers.ts";
 export { isTemplate } from "./read-argument.ts";
+export { entriesOf, sectionsOf } from "./sections.ts";
+export type { PathUse } from "./use-finder.ts";

@@ -1,6 +1,6 @@
 import { type Block, type ConfigFile, findArgument } from "../config/index.ts";
 import { children, type Expression, rootName, unwrap } from "../hcl/index.ts";
-import { constantText, type IsStricter, mergeText } from "./fingerprint.ts";
+import { type IsStricter, keyText, mergeText } from "./fingerprint.ts";
 
 // A JSON object fails where a native one works in two cases: when two of its keys turn out equal, and
 // when a key is sensitive. With computed keys, the two are the same only if the module rules out both.
@@ -27,7 +27,7 @@ interface Outline {
 }
 
 function outline(key: Expression): Outline {
-  const fixed = constantText(key)?.normalize("NFC");
+  const fixed = keyText(key)?.normalize("NFC");
   if (fixed !== undefined) return { prefix: fixed, suffix: fixed, isFixed: true };
   const inner = unwrap(key);
   const parts = inner.kind === "template" ? mergeText(inner.parts) : [];

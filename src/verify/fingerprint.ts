@@ -1,6 +1,7 @@
 import { type Argument, declaredTypeOf, isTemplate } from "../config/index.ts";
 import {
   type Expression,
+  evaluate,
   type Iteration,
   loneInterpolation,
   type ObjectExpression,
@@ -9,7 +10,7 @@ import {
   unwrap,
 } from "../hcl/index.ts";
 import { canonicalDecimal } from "../number/index.ts";
-import { innerTypes, printType, sortedEntries, type Type, valueKey } from "../value/index.ts";
+import { convertValue, innerTypes, printType, STRING, sortedEntries, type Type, valueKey } from "../value/index.ts";
 
 // A fingerprint is a text that two values share only if the engine treats them alike. It drops layout,
 // spelling and wrappers, and nothing else.
@@ -84,9 +85,10 @@ function fingerprint(node: Expression, isStricter: IsStricter): string {
     case "tuple":
       return `[${node.items.map(print).join()}]`;
     case "object": {
-      const keys = node.entries.map(({ key }) => print(key));
+      const names = node.entries.map(({ key }) => keyText(key));
+      const keys = node.entries.map(({ key }, at) => (names[at] === undefined ? print(key) : text(names[at])));
       const entries = node.entries.map(({ value }, at) => `${keys[at]}=${print(value)}`);
-      const hasFixedKeys = node.entries.every(({ key }) => isText(key)) && new Set(keys).size === keys.length;
+      const hasFixedKeys = !names.includes(undefined) && new Set(keys).size === keys.length;
       return hasFixedKeys
         ? `{${entries.sort().join()}}`
         : `%${node.isJson && isStricter(node) ? "json" : "object"}(${entries.join()})`;
@@ -113,15 +115,20 @@ function fingerprint(node: Expression, isStricter: IsStricter): string {
 }
 
 /** The text of an expression that is nothing but text, however it is wrapped. */
-export function constantText(node: Expression): string | undefined {
+function constantText(node: Expression): string | undefined {
   const inner = unwrap(node);
   if (inner.kind !== "template") return inner.kind === "string" ? inner.value : undefined;
   const [first, ...others] = mergeText(inner.parts);
   return !first ? "" : first.kind === "text" && others.length === 0 ? first.value : undefined;
 }
 
-function isText(node: Expression): boolean {
-  return constantText(node) !== undefined;
+/** The name that a constant key stands for. The engine makes text of a number, so `007` is `"7"`. */
+export function keyText(key: Expression): string | undefined {
+  const inner = unwrap(key);
+  const operand = inner.kind === "unary" ? unwrap(inner.operand) : inner;
+  if (operand.kind !== "number" && operand.kind !== "bool") return constantText(key);
+  const name = convertValue(evaluate(inner).value, STRING);
+  return name.kind === "string" ? name.value : undefined;
 }
 
 /** A template's parts with each interpolation of a plain string, such as `${"$"}`, taken as text. */

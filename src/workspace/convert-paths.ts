@@ -1,22 +1,16 @@
-import { existsSync, realpathSync } from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
-import { fileRole, type ModuleInput } from "../config/index.ts";
-import {
-  type ConvertModuleOptions,
-  checkPlacement,
-  convertChecked,
-  sayOnce,
-  type Translation,
-} from "../convert/index.ts";
-import { type Diagnostic, error, hasErrors, locatePath, warning } from "../diagnostics/index.ts";
+import { existsSync } from "node:fs";
+import { basename, join, relative, resolve } from "node:path";
+import { sayOnce } from "../convert/index.ts";
+import { type Diagnostic, hasErrors } from "../diagnostics/index.ts";
 import { type ConvertOptions, convertOptions, noConfiguration, usageError } from "./convert-file.ts";
-import { copyTree, findStrangers, writeTranslations } from "./mirror.ts";
-import { engineFiles, isDirectory, ModuleLoader } from "./module-files.ts";
-import { describeFailure, readSource } from "./read.ts";
-import { isWithin } from "./references.ts";
-import { isWritten, replaceSources } from "./replace.ts";
+import { fileJobs, runJob, treeJob } from "./convert-job.ts";
+import { guardSources } from "./guard-sources.ts";
+import { Surroundings } from "./in-place.ts";
+import { unknownReads } from "./left-alone.ts";
+import { findStrangers, Mirror } from "./mirror.ts";
+import { isDirectory } from "./module-files.ts";
+import { isWithin } from "./paths.ts";
 import { Tree } from "./tree.ts";
-import { type Directory, engineEntries, walk } from "./walk.ts";
 
 export interface ConvertPathsOptions extends ConvertOptions {
   /** Mirror the input in this directory. Give either this or `write`. */
@@ -37,6 +31,8 @@ export interface ModuleResult {
   readonly directory: string;
   /** The paths of the translations. With an error among the diagnostics there are none. */
   readonly written: readonly string[];
+  /** A provider's schema was missing, so its blocks were not checked against one. */
+  readonly isUnchecked: boolean;
   readonly diagnostics: readonly Diagnostic[];
 }
 
@@ -44,20 +40,6 @@ export interface ConvertPathsResult {
   readonly modules: readonly ModuleResult[];
   /** Those of all modules, and then any from copying other files. */
   readonly diagnostics: readonly Diagnostic[];
-}
-
-/** One module's worth of work. */
-interface Job {
-  readonly directory: string;
-  /** Where its translations go, if not in place. */
-  readonly out: string | undefined;
-  /** The user named its files one by one. */
-  readonly isExplicit: boolean;
-  /** The paths of all the files there that the engine reads. */
-  readonly names: readonly string[];
-  /** The paths of those that stay as they are, because the configuration reads them as data. */
-  readonly data?: readonly string[];
-  load(): ModuleInput;
 }
 
 /** Converts files, modules and trees of modules. A module converts whole or not at all, and one that fails does not stop the others. */
@@ -74,176 +56,98 @@ export async function convertPaths(
   const directories = unique.filter(isDirectory);
   const distinct = unique.filter((path) => !directories.some((outer) => outer !== path && isWithin(outer, path)));
   const roots = directories.filter((path) => distinct.includes(path));
-  const trees = roots.map((root) => {
+  const trees = roots.flatMap((root) => {
     const into = out && (distinct.length > 1 ? join(out, basename(resolve(root))) : out);
-    return { root, into, tree: new Tree(root, { ignore: options.ignore, exclude: out }) };
+    const open = (path: string): Tree => new Tree(path, { ignore: options.ignore, exclude: out, write });
+    const tree = open(root);
+    const generated = into && tree.modules().length === 0 ? generatedDirectories(tree) : [];
+    return [
+      { into, tree },
+      ...generated.map((path) => ({ into: join(into ?? "", relative(root, path)), tree: open(path) })),
+    ];
   });
+  const single = fileJobs(
+    distinct.filter((path) => !roots.includes(path)),
+    out,
+  );
   const jobs = [
     ...trees.flatMap(({ tree, into }) => tree.modules().map((directory) => treeJob(tree, directory, into))),
-    ...fileJobs(
-      distinct.filter((path) => !roots.includes(path)),
-      out,
-    ),
+    ...single,
   ];
   if (jobs.length === 0) throw noConfiguration();
-  if (
-    jobs.some((job) => job.out !== undefined && existsSync(job.out) && realPath(job.out) === realPath(job.directory))
-  ) {
-    throw usageError(
-      "The output directory is the source directory",
-      "A translation beside its source would declare everything twice. Use --write.",
+  if (out !== undefined) {
+    const routes = trees.flatMap(({ tree, into = out }) =>
+      [...tree.directories, ...tree.ignoredButNamed().filter(({ path }) => !isWithin(out, path))].map(
+        ({ path, relative: steps, entries }) => ({
+          from: path,
+          to: join(into, steps),
+          files: entries.map((entry) => entry.path),
+        }),
+      ),
     );
-  }
-  if (out !== undefined && new Set(jobs.map((job) => resolve(job.out ?? ""))).size < jobs.length) {
-    throw usageError(
-      "Two inputs would go to the same place",
-      "Their files would make one module. Convert each with its own --out.",
+    guardSources(
+      [...routes, ...single.map(({ directory, names }) => ({ from: directory, to: out, files: names }))],
+      trees.map(({ tree }) => tree),
+      out,
+      options.to,
     );
+    if (new Set(jobs.map((job) => resolve(job.out ?? ""))).size < jobs.length)
+      throw usageError(
+        "Two inputs would go to the same place",
+        "Their files would make one module. Convert each with its own --out.",
+      );
   }
-  const reused = new Set(jobs.filter((job) => job.out !== undefined && !job.isExplicit && existsSync(job.out)));
-  const linked = write
-    ? linkedFiles([
-        ...trees.flatMap(({ tree }) => tree.directories),
-        ...jobs.flatMap((job) => (job.isExplicit ? walk(job.directory).slice(0, 1) : [])),
-      ])
-    : new Set<string>();
+  const reused = new Set(jobs.filter((job) => job.out !== undefined && job.within && existsSync(job.out)));
+  const destination = write
+    ? new Surroundings(
+        [...roots, ...single.map(({ directory }) => directory)],
+        trees.flatMap(({ tree }) => tree.directories),
+      )
+    : new Mirror(force);
   const replaced = new Set<string>();
   const isNew = sayOnce();
   const modules: ModuleResult[] = [];
   for (const job of jobs) {
-    const { translations, diagnostics } = runJob(
+    const { translations, diagnostics, isUnchecked } = runJob(
       job,
-      { ...settings, rewritesJson: job.isExplicit, split: options.split },
-      options,
-      linked,
+      { ...settings, rewritesJson: !job.within, split: options.split },
+      options.verify,
+      destination,
     );
     const done = hasErrors(diagnostics) ? [] : translations;
     for (const { source } of done.flatMap(({ from }) => from)) replaced.add(source.name);
     const written = done.flatMap(({ to }) =>
       to.map(({ name }) => (job.out === undefined ? name : join(job.out, basename(name)))),
     );
-    const result = { directory: job.directory, written, diagnostics: diagnostics.filter(isNew) };
+    const result = { directory: job.directory, written, isUnchecked, diagnostics: diagnostics.filter(isNew) };
     modules.push(result);
     options.onModule?.(result, modules.length, jobs.length);
     // A signal is handled only here, between modules.
     if (write) await new Promise(setImmediate);
   }
   // A module that failed is copied as it is, since its callers would take an empty directory for an empty module.
-  const allFailed = modules.every(({ diagnostics }) => hasErrors(diagnostics));
-  const copying = allFailed
-    ? []
-    : trees.flatMap(({ root, into, tree }) => (into ? copyTree(tree, replaced, root, into, force) : []));
+  const copied = modules.every(({ diagnostics }) => hasErrors(diagnostics)) ? [] : trees;
+  const copying =
+    destination instanceof Mirror
+      ? [
+          ...copied.flatMap(({ into, tree }) => (into ? destination.copyTree(tree, replaced, into) : [])),
+          ...destination.finish(),
+        ]
+      : [];
   const strangers = jobs.flatMap((job, at) => {
     const written = modules[at]?.written ?? [];
     return job.out && reused.has(job) && written.length > 0
       ? findStrangers(job.out, new Set([...written, ...job.names].map((path) => basename(path))))
       : [];
   });
-  return { modules, diagnostics: [...modules.flatMap(({ diagnostics }) => diagnostics), ...copying, ...strangers] };
-}
-
-function treeJob(tree: Tree, directory: Directory, into: string | undefined): Job {
-  const names = engineEntries(directory).map(({ path }) => path);
+  const unknown = trees.flatMap(({ tree }) => unknownReads(tree.graph, replaced));
   return {
-    directory: directory.path,
-    out: into && join(into, directory.relative),
-    isExplicit: false,
-    names,
-    data: engineEntries(directory)
-      .filter((entry) => !entry.isIgnored && tree.isData(entry))
-      .map(({ path }) => path),
-    load: () => tree.load(directory),
+    modules,
+    diagnostics: [...modules.flatMap(({ diagnostics }) => diagnostics), ...unknown, ...copying, ...strangers],
   };
 }
 
-function fileJobs(paths: readonly string[], out: string | undefined): Job[] {
-  const stranger = paths.find((path) => !fileRole(path));
-  if (stranger)
-    throw usageError(
-      "Not a Terraform file",
-      "Its name does not end in .tf, .tofu, .tfvars, .tftest.hcl or a JSON twin of these.",
-      stranger,
-    );
-  const loader = new ModuleLoader();
-  return [...new Set(paths.map((path) => dirname(path)))].map((directory) => {
-    const own = paths.filter((path) => dirname(path) === directory).map((path) => join(directory, basename(path)));
-    return {
-      directory,
-      out,
-      isExplicit: true,
-      names: out ? own : engineFiles(directory),
-      load: () => loader.load(directory, own.map(readSource)),
-    };
-  });
-}
-
-function runJob(
-  job: Job,
-  settings: ConvertModuleOptions,
-  options: ConvertPathsOptions,
-  linked: ReadonlySet<string>,
-): { translations: readonly Translation[]; diagnostics: Diagnostic[] } {
-  try {
-    const { translations, diagnostics: found } = convertChecked(job.load(), settings, {
-      ...options,
-      inPlace: job.out === undefined,
-    });
-    // A translation that is already there, to the byte, is left from an interrupted run.
-    const sources = new Set(translations.flatMap(({ from }) => from.map(({ source }) => source.name)));
-    const leftovers = new Set(
-      translations.flatMap(({ to }) =>
-        to
-          .filter((target) => job.out === undefined && !sources.has(target.name) && isWritten(target))
-          .map(({ name }) => name),
-      ),
-    );
-    const diagnostics = [
-      ...found,
-      ...checkPlacement(
-        translations,
-        job.names.filter((name) => !leftovers.has(name)),
-      ),
-    ];
-    for (const name of job.data ?? []) {
-      diagnostics.push(
-        warning(
-          "convert/left-alone",
-          "This file was not converted",
-          "The configuration names it by its path, so it must keep its name and its content.",
-          locatePath(name),
-        ),
-      );
-    }
-    for (const name of linked.size > 0 ? sources : []) {
-      if (!linked.has(realPath(name))) continue;
-      const detail = "Renaming it would break a symbolic link. Replace the link with a copy, or use --out.";
-      diagnostics.push(
-        error("convert/symlink", "This file is shared through a symbolic link", detail, locatePath(name)),
-      );
-    }
-    if (hasErrors(diagnostics) || translations.length === 0) return { translations, diagnostics };
-    const failures =
-      job.out === undefined
-        ? replaceSources(translations)
-        : writeTranslations(translations, job.out, options.force ?? false);
-    return { translations, diagnostics: [...diagnostics, ...failures] };
-  } catch (thrown) {
-    return { translations: [], diagnostics: [describeFailure(thrown, job.directory)] };
-  }
-}
-
-/** The real paths of the files that symbolic links in these directories lead to. */
-function linkedFiles(directories: readonly Directory[]): Set<string> {
-  return new Set(
-    directories.flatMap(({ entries }) => entries.filter(({ isLink }) => isLink).map(({ path }) => realPath(path))),
-  );
-}
-
-/** The real path, or the absolute one for what does not exist. */
-function realPath(path: string): string {
-  try {
-    return realpathSync.native(path);
-  } catch {
-    return resolve(path);
-  }
+/** A CDKTF project ignores its output, and has no other configuration. */
+function generatedDirectories({ directories }: Tree): string[] {
+  return directories.flatMap(({ ignored = [] }) => ignored).filter((path) => basename(path) === "cdktf.out");
 }

@@ -1,12 +1,12 @@
 import { lstatSync } from "node:fs";
-import writeFileAtomic from "write-file-atomic";
 import { decodeModule, type ModuleInput } from "../config/index.ts";
 import { type Diagnostic, hasErrors, locatePath, warning } from "../diagnostics/index.ts";
 import { applyReplacements, type LiftedFile, liftModule } from "../lift/index.ts";
 import { noConfiguration } from "./convert-file.ts";
-import { accessing, describeFailure } from "./read.ts";
+import { describeFailure } from "./read.ts";
 import { decodeOptions, type Input, type ReadOptions } from "./settings.ts";
 import { modulesOf } from "./tree.ts";
+import { applyChanges, editOf } from "./writer.ts";
 
 export interface LiftOptions extends ReadOptions {
   /** Edit the files in place. Default false. */
@@ -20,7 +20,7 @@ export function liftPaths(
   options: LiftOptions,
 ): { files: LiftedFile[]; diagnostics: Diagnostic[] } {
   const settings = decodeOptions(options);
-  const modules = modulesOf(inputs, options);
+  const modules = modulesOf(inputs, options, true);
   if (modules.length === 0) throw noConfiguration();
   const files: LiftedFile[] = [];
   const diagnostics: Diagnostic[] = [];
@@ -37,8 +37,9 @@ export function liftPaths(
         .flatMap((file) => file.diagnostics);
       const lifted = hasErrors(errors) ? [] : liftModule(module).filter(({ source }) => input.files.includes(source));
       for (const diagnostic of [...errors, ...lifted.flatMap(({ skipped }) => skipped)]) diagnostics.push(diagnostic);
+      const edited: LiftedFile[] = [];
       for (const file of lifted.filter(({ replacements }) => replacements.length > 0)) {
-        const { name, text } = file.source;
+        const { name } = file.source;
         if (directory !== undefined && lstatSync(name).isSymbolicLink()) {
           diagnostics.push(
             warning(
@@ -50,10 +51,15 @@ export function liftPaths(
           );
           continue;
         }
-        if (options.write)
-          accessing(name, () => writeFileAtomic.sync(name, applyReplacements(text, file.replacements)), "write");
-        files.push(file);
+        edited.push(file);
       }
+      const failures = options.write
+        ? applyChanges(
+            edited.map(({ source, replacements }) => editOf(source, applyReplacements(source.text, replacements))),
+          )
+        : [];
+      for (const failure of failures) diagnostics.push(failure);
+      for (const file of hasErrors(failures) ? [] : edited) files.push(file);
     } catch (thrown) {
       diagnostics.push(describeFailure(thrown, directory ?? ""));
     }

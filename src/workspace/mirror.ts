@@ -1,25 +1,17 @@
-import {
-  copyFileSync,
-  existsSync,
-  lstatSync,
-  mkdirSync,
-  readFileSync,
-  readlinkSync,
-  rmSync,
-  symlinkSync,
-  writeFileSync,
-} from "node:fs";
-import { basename, dirname, join, relative, resolve, sep } from "node:path";
+// Writes a tree's translations, and copies of its other files, under an output directory.
+import { closeSync, existsSync, lstatSync, mkdirSync, openSync, readlinkSync } from "node:fs";
+import { basename, dirname, join, relative, resolve } from "node:path";
 import { fileRole, isEngineFile } from "../config/index.ts";
 import type { Translation } from "../convert/index.ts";
-import { type Diagnostic, error, locatePath, Source, warning } from "../diagnostics/index.ts";
+import { type Diagnostic, error, locatePath, warning } from "../diagnostics/index.ts";
 import { LOCK_FILE } from "../schema/index.ts";
 import { engineFiles } from "./module-files.ts";
-import { commonMode, describeFailure } from "./read.ts";
-import { isWithin } from "./references.ts";
-import { isWritten } from "./replace.ts";
+import { isWithin, realPath } from "./paths.ts";
+import { applyPermissions, commonPermissions } from "./permissions.ts";
+import { describeFailure } from "./read.ts";
 import type { Tree } from "./tree.ts";
 import type { Directory, Entry } from "./walk.ts";
+import { applyChanges, type Change, type Content, holds } from "./writer.ts";
 
 function exists(path: string): boolean {
   return lstatSync(path, { throwIfNoEntry: false }) !== undefined;
@@ -34,63 +26,123 @@ function taken(path: string): Diagnostic {
   );
 }
 
-function findClashes(targets: readonly Source[]): string[] {
-  const names = new Set(targets.map(({ name }) => name));
-  // The engine would read a source's copy from an earlier run beside its translation.
-  const twins = [...names]
-    .flatMap((name) => Object.values(fileRole(name)?.names ?? {}))
-    .filter((name) => !names.has(name));
-  return [
-    ...targets.filter((target) => exists(target.name) && !isWritten(target)).map(({ name }) => name),
-    ...twins.filter(exists),
-  ];
-}
+export class Mirror {
+  private readonly force: boolean;
+  /** The directories that this run made, each with the one that it mirrors. */
+  private readonly made = new Map<string, string | undefined>();
 
-/** Writes translations into a directory: all of them, or none. A file that is there already must have the same text, unless `force`. */
-export function writeTranslations(
-  translations: readonly Translation[],
-  directory: string,
-  force: boolean,
-): Diagnostic[] {
-  const written: string[] = [];
-  let current = directory;
-  try {
-    const targets = translations.flatMap(({ from, to }) => {
-      const mode = (commonMode(from.map(({ source }) => source)) & 0o666) | 0o200;
-      return to.map(({ name, text }) => ({ target: new Source(directory + sep + basename(name), text), mode }));
-    });
-    const clashes = existsSync(directory) ? findClashes(targets.map(({ target }) => target)) : [];
-    if (!force && clashes.length > 0) return clashes.map(taken);
-    for (const path of clashes) rmSync(path);
-    mkdirSync(directory, { recursive: true });
-    for (const { target, mode } of targets) {
-      current = target.name;
-      written.push(current);
-      writeFileSync(current, target.text, { encoding: "utf8", mode });
-    }
-    return [];
-  } catch (thrown) {
-    const failure = describeFailure(thrown, current, "write");
-    for (const path of written.filter(existsSync)) rmSync(path);
-    return [failure];
+  /** With `force`, files that are there already are replaced. Otherwise they must have the same content. */
+  constructor(force: boolean) {
+    this.force = force;
   }
-}
 
-/**
- * Copies a tree's files, except `skipped` ones, to their places under `out`. An ignored file is copied only
- * if the engine reads it or the configuration names it, since the module would otherwise mean something else.
- */
-export function copyTree(
-  tree: Tree,
-  skipped: ReadonlySet<string>,
-  root: string,
-  out: string,
-  force: boolean,
-): Diagnostic[] {
-  const isWanted = ({ name, path, isIgnored }: Entry): boolean =>
-    !skipped.has(path) && (!isIgnored || isEngineFile(name) || name === LOCK_FILE || tree.references.has(path));
-  const named = tree.ignoredButNamed().filter(({ path }) => !isWithin(out, path));
-  return [...tree.directories, ...named].flatMap((directory) => copyFiles(directory, isWanted, root, out, force));
+  /** Writes a module's translations into a directory: all of them, or none. `steps` lead there from the root of its tree. */
+  writeTranslations(translations: readonly Translation[], into: string, tree?: Tree, steps: string = ""): Diagnostic[] {
+    const files = translations.flatMap(({ from, to }) => {
+      const like = from.map(({ source }) => source.name);
+      return to.map(({ name, text }): [string, Content] => [basename(name), { kind: "data", data: text, like }]);
+    });
+    const names = new Set(files.map(([name]) => name));
+    return this.write(files, (name) => names.has(name), into, tree, steps);
+  }
+
+  /**
+   * Copies a tree's files, except `converted` ones, to their places under `out`. An ignored file is copied only
+   * if the engine reads it or the configuration names it, since the module would otherwise mean something else.
+   */
+  copyTree(tree: Tree, converted: ReadonlySet<string>, out: string): Diagnostic[] {
+    const isWanted = ({ name, path, isIgnored }: Entry): boolean =>
+      !converted.has(path) && (!isIgnored || isEngineFile(name) || name === LOCK_FILE || tree.isNamed(path));
+    let renamed: ReadonlySet<string> | undefined;
+    const contentOf = ({ name, path, isLink }: Entry): Content => {
+      if (isLink) renamed ??= new Set([...converted].map(realPath));
+      // A link to configuration would lead nowhere once that is converted, so what it leads to is copied.
+      const staysLink = isLink && !isEngineFile(name) && !renamed?.has(realPath(path));
+      return staysLink ? { kind: "link", to: linkFor(path, tree.root) } : { kind: "copy", of: path };
+    };
+    const copy = ({ entries, relative: steps }: Directory, wanted: readonly Entry[]): Diagnostic[] => {
+      const [files, names] = [
+        wanted.map((entry): [string, Content] => [entry.name, contentOf(entry)]),
+        new Set(entries.map(({ name }) => name)),
+      ];
+      const together = this.write(files, (name) => names.has(name), join(out, steps), tree, steps);
+      // A file that cannot be copied does not keep the others out.
+      return together.length === 0 || files.length === 1
+        ? together
+        : files.flatMap((file) => this.write([file], (name) => names.has(name), join(out, steps), tree, steps));
+    };
+    return [
+      ...tree.directories.flatMap((directory) => copy(directory, directory.entries.filter(isWanted))),
+      ...tree
+        .ignoredButNamed()
+        .filter(({ path }) => !isWithin(out, path))
+        .flatMap((directory) => copy(directory, directory.entries)),
+    ];
+  }
+
+  /** Gives the directories that were made the owners and modes of their originals. That comes last, since one may be read-only. */
+  finish(): Diagnostic[] {
+    return [...this.made].reverse().flatMap(([path, original]) => {
+      try {
+        const permissions =
+          original === undefined || process.platform === "win32" ? undefined : commonPermissions([original]);
+        if (!permissions) return [];
+        const descriptor = openSync(path, "r");
+        try {
+          applyPermissions(descriptor, permissions);
+        } finally {
+          closeSync(descriptor);
+        }
+        return [];
+      } catch (thrown) {
+        return [describeFailure(thrown, path, "write")];
+      }
+    });
+  }
+
+  private write(
+    files: readonly [name: string, content: Content][],
+    belongs: (name: string) => boolean,
+    into: string,
+    tree: Tree | undefined,
+    steps: string,
+  ): Diagnostic[] {
+    if (files.length === 0) return [];
+    try {
+      const isNew = this.makeDirectory(into, tree, steps);
+      const changes: Change[] = [];
+      for (const [name, content] of files) {
+        const path = join(into, name);
+        changes.push({
+          path,
+          content,
+          replaces: isNew || !exists(path) || holds(path, content) ? "nothing" : "anything",
+        });
+        // The engine would read the file's other form, from an earlier run, beside this one.
+        const twins = isNew ? [] : Object.values(fileRole(name)?.names ?? {}).filter((twin) => !belongs(twin));
+        for (const twin of twins.map((each) => join(into, each)).filter(exists))
+          changes.push({ path: twin, replaces: "anything" });
+      }
+      const clashes = this.force ? [] : changes.filter(({ replaces }) => replaces === "anything");
+      return clashes.length > 0 ? clashes.map(({ path }) => taken(path)) : applyChanges(changes, true);
+    } catch (thrown) {
+      return [describeFailure(thrown, into, "write")];
+    }
+  }
+
+  /** Tells whether this run made the directory. From the start, one that mirrors another is no more open than that. */
+  private makeDirectory(path: string, tree: Tree | undefined, steps: string): boolean {
+    const absolute = resolve(path);
+    if (this.made.has(absolute) || existsSync(absolute)) return this.made.has(absolute);
+    const isTop = steps === "" || steps === ".";
+    this.makeDirectory(dirname(absolute), isTop ? undefined : tree, dirname(steps));
+    const original = tree && join(tree.root, steps);
+    const mode = (commonPermissions(original === undefined ? [] : [original])?.mode ?? 0o777) | 0o700;
+    // Another run may have made it by now.
+    if (mkdirSync(absolute, { recursive: true, mode }) === undefined) return false;
+    this.made.set(absolute, original);
+    return true;
+  }
 }
 
 /** Warnings for the configuration files in an output directory that this run did not put there. */
@@ -101,49 +153,6 @@ export function findStrangers(directory: string, own: ReadonlySet<string>): Diag
   return strangers.map((path) =>
     warning("convert/target-exists", "The output directory has other configuration", detail, locatePath(path)),
   );
-}
-
-function copyFiles(
-  directory: Directory,
-  isWanted: (entry: Entry) => boolean,
-  root: string,
-  out: string,
-  force: boolean,
-): Diagnostic[] {
-  const into = join(out, directory.relative);
-  let hasDirectory = false;
-  return directory.entries.filter(isWanted).flatMap((entry) => {
-    const target = join(into, entry.name);
-    try {
-      if (!hasDirectory) mkdirSync(into, { recursive: true });
-      hasDirectory = true;
-      // The file that a linked configuration file points to may have been renamed, so it is copied by content.
-      const link = entry.isLink && !isEngineFile(entry.name) ? linkFor(entry.path, root) : undefined;
-      // A module that failed this time may have been converted into this place before.
-      const role = fileRole(entry.name);
-      const twin = role?.names[role.syntax === "hcl" ? "json" : "hcl"];
-      if (twin && exists(join(into, twin)) && !directory.entries.some(({ name }) => name === twin)) {
-        if (!force) return [taken(join(into, twin))];
-        rmSync(join(into, twin));
-      }
-      if (exists(target)) {
-        const isLink = lstatSync(target).isSymbolicLink();
-        if (
-          link === undefined
-            ? !isLink && readFileSync(target).equals(readFileSync(entry.path))
-            : isLink && readlinkSync(target) === link
-        )
-          return [];
-        if (!force) return [taken(target)];
-        rmSync(target);
-      }
-      if (link === undefined) copyFileSync(entry.path, target);
-      else symlinkSync(link, target);
-      return [];
-    } catch (thrown) {
-      return [describeFailure(thrown, target, "write")];
-    }
-  });
 }
 
 /** A link within the tree points to the copy. One that leaves the tree keeps pointing to the original. */

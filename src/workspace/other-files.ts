@@ -1,88 +1,97 @@
+// Compares the files of two trees that are no configuration, such as templates and scripts.
 import { existsSync, lstatSync, readFileSync, readlinkSync, statSync } from "node:fs";
-import { basename, join, sep } from "node:path";
-import { isEngineFile } from "../config/index.ts";
+import { basename, join, resolve, sep } from "node:path";
+import { isEngineFile, otherLanguage } from "../config/index.ts";
 import { type Diagnostic, error, locatePath } from "../diagnostics/index.ts";
+import { leadsTo, type NamedPath } from "./named-paths.ts";
+import { kindAt } from "./path-graph.ts";
 import { accessing } from "./read.ts";
-import type { Tree } from "./tree.ts";
+import { pointsSomewhere, type Tree } from "./tree.ts";
 import { type Entry, walk } from "./walk.ts";
 
-/** What the configuration of two trees says of other files: the words in its strings. */
-export class Mentions {
-  private readonly words = new Set<string>();
-  /** Some path is computed, so it may lead to any file. */
-  private readsAnyFile = false;
-
-  add(text: string): void {
-    this.readsAnyFile ||=
-      /\bfileset\(|\b(?:template)?file(?:base64|exists|md5|sha\d+|base64sha\d+)?\(\s*(?!\\?"(?:\$\{path\.\w+\})?[^"$%]*"\s*[,)])/.test(
-        text,
-      );
-    for (const [path] of text.matchAll(/(?<=["/}])[^"/\\{}\n]+(?=\\?["/])/g)) this.words.add(path);
-  }
-
-  /** Whether the configuration may use the file at a path from the root of its tree. */
-  mayUse(path: string): boolean {
-    const steps = path.split(sep);
-    const isAside =
-      steps.some((step) => step.startsWith(".")) || /^(?:README|LICEN[CS]E|CHANGELOG)/i.test(basename(path));
-    return steps.some((step) => this.words.has(step)) || (this.readsAnyFile && !isAside);
-  }
-}
-
-function otherFiles(tree: Tree): Map<string, Entry> {
-  const isOther = (entry: Entry): boolean => !isEngineFile(entry.name) || tree.isData(entry);
-  return new Map(
-    tree.directories.flatMap(({ relative, entries }) =>
-      entries.filter(isOther).map((entry) => [join(relative, entry.name), entry]),
-    ),
-  );
-}
-
-function haveSameContent(left: string, right: string): boolean {
+export function haveSameContent(left: string, right: string): boolean {
   const [first, second] = [left, right].map((path) => (existsSync(path) ? statSync(path) : undefined));
   if (first?.isFile() && second?.isFile())
     return first.size === second.size && accessing(left, () => readFileSync(left).equals(readFileSync(right)));
   const targets = [left, right].map((path) =>
     lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ? join(readlinkSync(path), ".", "/") : path,
   );
-  return (first !== undefined && first.ino === second?.ino) || targets[0] === targets[1];
+  return (first !== undefined && first.ino === second?.ino && first.dev === second.dev) || targets[0] === targets[1];
 }
 
-/** A doubt if two files that are no configuration differ. */
-export function compareContent(left: string, right: string): Diagnostic[] {
-  if (haveSameContent(left, right)) return [];
-  return [
-    {
-      ...error("verify/cannot-tell", "A file that the configuration may read differs", "", locatePath(left)),
-      related: locatePath(right),
-    },
-  ];
+/** Whether both or neither can be run. A script that cannot fails. */
+function runAlike(left: string, right: string): boolean {
+  const [first, second] = [left, right].map((path) => (kindAt(path) === "file" ? statSync(path).mode & 0o100 : 0));
+  return first === second;
 }
 
-/** Doubts about every file that differs between two directories of data. */
-export function compareDirectories(left: string, right: string): Diagnostic[] {
-  const paths = [left, right].flatMap((root) =>
-    walk(root, { ignore: false }).flatMap(({ relative, entries }) => entries.map(({ name }) => join(relative, name))),
+function doubt(what: string, detail: string, left: string, right: string): Diagnostic {
+  const [hasLeft, hasRight] = [left, right].map((path) => lstatSync(path, { throwIfNoEntry: false }) !== undefined);
+  const summary = hasLeft && hasRight ? `${what} differs` : `${what} is only in the ${hasLeft ? "first" : "second"}`;
+  const problem = error("verify/cannot-tell", summary, detail, locatePath(hasLeft ? left : right));
+  return hasLeft && hasRight ? { ...problem, related: locatePath(right) } : problem;
+}
+
+/** A doubt if a file that a path may lead to is not the same on both sides. */
+function compareUsed(left: string, right: string, { at }: NamedPath): Diagnostic[] {
+  if (haveSameContent(left, right) && runAlike(left, right)) return [];
+  const where = at.span ? `${at.source.name}:${at.source.position(at.span.start).line}` : at.source.name;
+  return [doubt("A file that the configuration may read", `It may be used from ${where}.`, left, right)];
+}
+
+/** Doubts about what a path leads to, where that is no part of the trees. `counterpart` is its `path` on the second side. */
+export function compareOutside(named: NamedPath, counterpart: string): Diagnostic[] {
+  if (kindAt(named.path) !== "directory" || kindAt(counterpart) !== "directory")
+    return compareUsed(named.path, counterpart, named);
+  const paths = [named.path, counterpart].flatMap((root) =>
+    walk(root, { ignore: false }).flatMap((directory) =>
+      directory.entries.map(({ name }) => join(directory.relative, name)),
+    ),
   );
-  return [...new Set(paths)].flatMap((path) => compareContent(join(left, path), join(right, path)));
+  return [...new Set(paths)]
+    .filter((path) => leadsTo(named, join(named.path, path)))
+    .flatMap((path) => compareUsed(join(named.path, path), join(counterpart, path), named));
 }
 
-/** Doubts about the files that are no configuration, such as templates and scripts, where they differ and may be used. */
-export function compareOtherFiles(left: Tree, right: Tree, mentions: Mentions): Diagnostic[] {
+function otherFiles(tree: Tree): Map<string, Entry> {
+  const isOther = (entry: Entry): boolean => !isEngineFile(entry.name) || tree.isData(entry);
+  return new Map(
+    [...tree.directories, ...tree.ignoredButNamed()].flatMap((directory) =>
+      directory.entries.filter(isOther).map((entry) => [join(directory.relative, entry.name), entry]),
+    ),
+  );
+}
+
+/** Files that people and their tools keep beside a module. They count only where a path points to them. */
+function isAside(path: string): boolean {
+  const name = basename(path);
+  return (
+    /^(?:README|LICEN[CS]E|CHANGELOG)/i.test(name) ||
+    /^\.(?:git\w*|terraform\.lock\.hcl|\w+ignore)$/.test(path.split(sep).find((step) => step.startsWith(".")) ?? "")
+  );
+}
+
+function useOf(tree: Tree, path: string, isIgnoredAndAlone: boolean): NamedPath | undefined {
+  const file = resolve(tree.root, path);
+  return tree.graph.named
+    .matching(file)
+    .find((named) => pointsSomewhere(named) || (!isIgnoredAndAlone && (named.path === file || !isAside(path))));
+}
+
+/** The doubts about files that differ and may be used, and the paths of those that differ and are taken to be of no account. */
+export function compareOtherFiles(left: Tree, right: Tree): { doubts: Diagnostic[]; passedOver: string[] } {
   const [lefts, rights] = [otherFiles(left), otherFiles(right)];
-  return [...new Set([...lefts.keys(), ...rights.keys()])].flatMap((path) => {
-    const [first, second] = [lefts.get(path), rights.get(path)];
-    const present = (first ?? second) as Entry;
-    const isNamed = (first ? left : right).references.has(present.path);
-    if (first && second) return isNamed || mentions.mayUse(path) ? compareContent(first.path, second.path) : [];
-    if (!isNamed && (present.isIgnored || !mentions.mayUse(path))) return [];
-    return [
-      error(
-        "verify/cannot-tell",
-        `A file that the configuration may read is only in the ${first ? "first" : "second"}`,
-        "",
-        locatePath(present.path),
-      ),
-    ];
-  });
+  const [doubts, passedOver]: [Diagnostic[], string[]] = [[], []];
+  for (const path of new Set([...lefts.keys(), ...rights.keys()])) {
+    const [first, second] = [join(left.root, path), join(right.root, path)];
+    if (haveSameContent(first, second) && runAlike(first, second)) continue;
+    const present = (lefts.get(path) ?? rights.get(path)) as Entry;
+    const isIgnoredAndAlone = present.isIgnored && !(existsSync(first) && existsSync(second));
+    const language = isIgnoredAndAlone ? undefined : otherLanguage(path);
+    const use = useOf(left, path, isIgnoredAndAlone) ?? useOf(right, path, isIgnoredAndAlone);
+    if (language) doubts.push(doubt(`A ${language} file`, "Such files are compared only byte by byte.", first, second));
+    else if (use) doubts.push(...compareUsed(first, second, use));
+    else passedOver.push(path);
+  }
+  return { doubts, passedOver };
 }

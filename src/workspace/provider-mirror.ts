@@ -1,14 +1,13 @@
 // Providers in a filesystem mirror: a directory in which `init` finds them without a registry.
-import { existsSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { BuildFailure, Plugin } from "esbuild";
-import writeFileAtomic from "write-file-atomic";
 import { DiagnosticError, error, locatePath } from "../diagnostics/index.ts";
 import { usageError } from "./convert-file.ts";
-import { accessing } from "./read.ts";
+import { writeFile } from "./writer.ts";
 
 export interface Placement {
   /** `HOST/NAMESPACE/TYPE`. */
@@ -59,18 +58,10 @@ function place({ source: given, version, mirror = join(homedir(), ".terraform.d"
 function write(installed: Installed, files: Readonly<Record<string, string>>, script: string): Installed {
   const { executable } = installed;
   const directory = join(executable, "..");
-  accessing(
-    directory,
-    () => {
-      // Without it, Node would take the script for a module in any project whose own package.json says so.
-      for (const [name, content] of Object.entries({ ...files, "package.json": '{ "type": "commonjs" }\n' })) {
-        mkdirSync(join(directory, name, ".."), { recursive: true });
-        writeFileAtomic.sync(join(directory, name), content);
-      }
-      writeFileAtomic.sync(executable, script, { mode: 0o755 });
-    },
-    "write",
-  );
+  // Without it, Node would take the script for a module in any project whose own package.json says so.
+  for (const [name, content] of Object.entries({ ...files, "package.json": '{ "type": "commonjs" }\n' }))
+    writeFile(join(directory, name), content);
+  writeFile(executable, script, 0o755);
   return installed;
 }
 

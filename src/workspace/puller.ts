@@ -1,13 +1,10 @@
 // Pulls schemas into the cache.
-import { mkdirSync } from "node:fs";
-import { dirname } from "node:path";
 import { brotliCompressSync, constants } from "node:zlib";
-import writeFileAtomic from "write-file-atomic";
 import { isDiagnosticError } from "../diagnostics/index.ts";
 import { encodePack, type PullResult, parseEngine, type Requirement, wantedVersion } from "../schema/index.ts";
 import { cachedPacks } from "./pack-directory.ts";
 import { type FetchedSchema, fetchSchema } from "./pull-engine.ts";
-import { accessing } from "./read.ts";
+import { writeFile } from "./writer.ts";
 
 export interface PullOptions {
   /** `terraform` or `opentofu`. By default the one that wrote the lock file, or else the first on the PATH. */
@@ -39,18 +36,10 @@ export function createPuller({ engine, onPull }: PullOptions): (requirement: Req
   };
 }
 
-/** The one place that writes to the cache. */
 function storePack(address: string, { version, schema }: FetchedSchema): void {
   const path = cachedPacks().path(address, version);
   const pack = encodePack(schema, (bytes) =>
     brotliCompressSync(bytes, { params: { [constants.BROTLI_PARAM_QUALITY]: 5 } }),
   );
-  accessing(
-    path,
-    () => {
-      mkdirSync(dirname(path), { recursive: true });
-      writeFileAtomic.sync(path, Buffer.from(pack));
-    },
-    "write",
-  );
+  writeFile(path, pack);
 }

@@ -21,6 +21,8 @@ const CAUSES: Readonly<Record<string, string>> = {
   EISDIR: "It is a directory.",
   EEXIST: "Something else has that name.",
   ELOOP: "It is a loop of symbolic links.",
+  EDQUOT: "The disk quota is used up.",
+  EFBIG: "It would be larger than this system allows a file to be.",
   ENOSPC: "The disk is full.",
   EROFS: "The file system is read-only.",
 };
@@ -64,13 +66,6 @@ function decode(bytes: Uint8Array, name: string): Source {
   }
 }
 
-const modes = new WeakMap<Source, number>();
-
-/** The permissions that all these files had when they were read. A file of secrets that only its owner may read must stay so. */
-export function commonMode(sources: readonly Source[]): number {
-  return sources.reduce((common, source) => common & (modes.get(source) ?? 0o666), 0o777);
-}
-
 /** Reads a UTF-8 file. Throws a `DiagnosticError` if it cannot. */
 export function readSource(path: string): Source {
   return accessing(path, () => {
@@ -82,9 +77,7 @@ export function readSource(path: string): Source {
           error("input/unreadable", "Cannot read this path", "It is a device.", locatePath(path)),
         );
       requireSize(stats.size, path);
-      const source = decode(readFileSync(descriptor), path);
-      modes.set(source, stats.mode & 0o777);
-      return source;
+      return decode(readFileSync(descriptor), path);
     } finally {
       closeSync(descriptor);
     }

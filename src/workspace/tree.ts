@@ -1,49 +1,41 @@
-import { lstatSync } from "node:fs";
-import { basename, dirname, join, relative, resolve } from "node:path";
-import { type Declaration, fileRole, type ModuleInput, requiredProviders } from "../config/index.ts";
-import { DiagnosticError, type Source } from "../diagnostics/index.ts";
+import { basename, dirname, relative, resolve } from "node:path";
+import { type Declaration, fileRole, type ModuleInput, type ParsedFile, requiredProviders } from "../config/index.ts";
+import { DiagnosticError } from "../diagnostics/index.ts";
 import { engineFiles, isDirectory, ModuleLoader, readNeighbour } from "./module-files.ts";
+import { isCertain, type NamedPath } from "./named-paths.ts";
+import { kindAt, PathGraph } from "./path-graph.ts";
+import { isWithin } from "./paths.ts";
 import { readSource } from "./read.ts";
-import { findReferences, isWithin, type Reference, References } from "./references.ts";
 import { type Input, sourceOf } from "./settings.ts";
 import { type Directory, type Entry, engineEntries, isNeverCopied, type WalkOptions, walk } from "./walk.ts";
 
-/** Texts are kept from the first look until they are needed, up to this many characters in all. */
-const KEPT_TEXT = 64 * 1024 * 1024;
+/** Syntax trees are kept from the first look until they are needed, for up to this many characters of text in all. */
+const KEPT_TEXT = 8 * 1024 * 1024;
+
+export interface TreeOptions extends WalkOptions {
+  readonly withWords?: boolean | undefined;
+}
 
 /** The modules under a directory, and the paths that they name. */
 export class Tree {
+  readonly root: string;
   readonly directories: readonly Directory[];
-  readonly references = new References();
-  /** What each module names, by its directory. */
-  readonly named = new Map<Directory, readonly Reference[]>();
-  private readonly root: string;
+  readonly graph: PathGraph;
   private readonly loader = new ModuleLoader();
-  private readonly kept = new Map<string, Source>();
-  private readonly required = new Map<Directory, readonly Declaration[]>();
-  /** The modules that name a directory, by its absolute path. */
-  private readonly callers = new Map<string, Set<Directory>>();
-  private readonly hasEngineData: boolean;
+  private readonly kept = new Map<string, ParsedFile>();
+  private readonly required = new Map<string, readonly Declaration[]>();
 
-  constructor(root: string, options: WalkOptions) {
+  constructor(root: string, options: TreeOptions) {
     this.root = root;
     this.directories = walk(root, options);
     let room = KEPT_TEXT;
-    for (const directory of this.directories) {
-      const sources = engineEntries(directory).map(({ path }) => readNeighbour(path));
-      const found = sources.flatMap(({ text }) => findReferences(text, directory.path));
-      this.named.set(directory, found);
-      this.references.add(directory.path, found);
-      for (const path of found.map((each) => resolve(directory.path, each.path)))
-        this.callers.set(path, (this.callers.get(path) ?? new Set()).add(directory));
-      for (const source of sources) {
-        room -= source.text.length;
-        if (room > 0 && source.text !== "") this.kept.set(source.name, source);
-      }
-    }
-    this.hasEngineData = [...this.named.values()]
-      .flat()
-      .some(({ path, pattern }) => (pattern ? /\\\.(?:tf|tofu|hcl)/.test(pattern.source) : fileRole(path)));
+    const onParsed = (file: ParsedFile): void => {
+      const { name, text } = file.source;
+      room -= text.length;
+      // A file that could not be read has no text, and is read again for its error.
+      if (room > 0 && text !== "") this.kept.set(name, file);
+    };
+    this.graph = new PathGraph(root, this.directories, { withWords: options.withWords, onParsed });
   }
 
   /** The directories that hold configuration which is not ignored, and those that could not be read. */
@@ -53,69 +45,82 @@ export class Tree {
     );
   }
 
-  /** Whether a file with a name for configuration is named by the configuration, as a template is. Such a file must keep its name and its bytes. */
+  /** Whether the configuration may read a file with a name for configuration as data. Such a file must keep its name and its bytes. */
   isData({ path }: Entry): boolean {
-    return this.hasEngineData && this.references.has(path, true);
+    return this.graph.dataUse(path) !== undefined;
+  }
+
+  /** Whether such a file is only data, as a template is, and no part of a module. */
+  isOnlyData({ path }: Entry): boolean {
+    const use = this.graph.dataUse(path);
+    return use?.isCertain === true && !this.graph.isEvident(path, use.named.user);
+  }
+
+  /** Whether the configuration points to a file closely enough that it counts even if it is ignored. */
+  isNamed(path: string): boolean {
+    return this.graph.named.matching(resolve(path)).some(pointsSomewhere);
   }
 
   /** Reads a module's files. Those that are not `isWanted` are only neighbours. Throws a `DiagnosticError` if a file cannot be read. */
-  load(
-    directory: Directory,
-    isWanted: (entry: Entry) => boolean = (entry) => !entry.isIgnored && !this.isData(entry),
-  ): ModuleInput {
+  load(directory: Directory, isWanted: (entry: Entry) => boolean): ModuleInput {
     if (directory.failure) throw new DiagnosticError(directory.failure);
     const entries = engineEntries(directory);
-    const files = entries.filter(isWanted).map(({ path }) => this.kept.get(path) ?? readSource(path));
-    for (const { name } of files) this.kept.delete(name);
+    const wanted = entries.filter(isWanted);
+    const parsed = wanted.flatMap(({ path }) => this.kept.get(path) ?? []);
+    const files = wanted.map(({ path }) => this.kept.get(path)?.source ?? readSource(path));
+    for (const { path } of entries) this.kept.delete(path);
     return {
       ...this.loader.load(
         directory.path,
         files,
         entries.map(({ path }) => path),
       ),
+      parsed,
       inherited: () => this.inherited(directory),
     };
   }
 
-  /** The ignored parts of the tree that its modules name, such as a vendored module, and those that these name in turn. */
+  /** The ignored directories of the tree that its modules point into, such as a vendored module's. Their files count as ignored. */
   ignoredButNamed(): Directory[] {
-    const seen = new Set(this.directories.map(({ path }) => resolve(path)));
-    const paths = new Set(this.references.paths);
-    const found: Directory[] = [];
-    for (const path of paths) {
-      const steps = relative(this.root, path);
-      const stats =
-        isWithin(this.root, path) && !seen.has(path) && !steps.split(/[/\\]/).some(isNeverCopied)
-          ? statOf(path)
-          : undefined;
-      if (stats?.isFile() && !seen.has(dirname(path))) {
-        found.push({
-          path: dirname(path),
-          relative: dirname(steps),
-          entries: [{ name: basename(path), path, isLink: false, isIgnored: false }],
-        });
-      }
-      for (const directory of stats?.isDirectory() ? walk(path, { ignore: false }) : []) {
-        if (seen.size === seen.add(resolve(directory.path)).size) continue;
-        found.push({ ...directory, relative: join(steps, directory.relative) });
-        const texts = engineEntries(directory).map((entry) => readNeighbour(entry.path).text);
-        for (const reference of texts.flatMap((text) => findReferences(text, directory.path)))
-          paths.add(resolve(directory.path, reference.path));
+    const walked = new Set(this.directories.map(({ path }) => resolve(path)));
+    const found = new Map<string, Directory>();
+    const starts = new Map<string, boolean>();
+    for (const named of this.graph.named.all.filter(pointsSomewhere)) {
+      // An unknown path beside the configuration is not looked for among all that is ignored below it.
+      const isVague = named.path === named.user && !isCertain(named, "");
+      if (!isVague && isWithin(this.root, named.path))
+        starts.set(named.path, starts.get(named.path) || named.kind === "module");
+    }
+    for (const [start, isModule] of starts) {
+      const kind = relative(this.root, start).split(/[/\\]/).some(isNeverCopied) ? undefined : kindAt(start);
+      if (!kind || (isModule && walked.has(start))) continue;
+      const directories: readonly Directory[] =
+        kind === "directory"
+          ? walk(start, { ignore: false })
+          : [
+              {
+                path: dirname(start),
+                relative: "",
+                entries: [{ name: basename(start), path: start, isLink: false, isIgnored: true }],
+              },
+            ];
+      for (const { path, entries } of directories.filter((each) => !walked.has(each.path))) {
+        const known = new Map(found.get(path)?.entries.map((entry) => [entry.name, entry]));
+        for (const entry of entries)
+          if (isModule || this.isNamed(entry.path)) known.set(entry.name, { ...entry, isIgnored: true });
+        found.set(path, { path, relative: relative(this.root, path), entries: [...known.values()] });
       }
     }
-    return found;
+    return [...found.values()];
   }
 
-  private inherited(directory: Directory): Declaration[] {
-    const reached = new Set([directory]);
-    for (const { path } of reached) for (const caller of this.callers.get(resolve(path)) ?? []) reached.add(caller);
-    reached.delete(directory);
-    return [...reached].flatMap((caller) => {
+  private inherited({ path }: Directory): Declaration[] {
+    return this.graph.callersOf(path).flatMap((caller) => {
       // The files are listed anew, since they may have been converted by now.
       const required =
         this.required.get(caller) ??
         requiredProviders(
-          engineFiles(caller.path)
+          engineFiles(caller)
             .filter((name) => fileRole(name)?.kind === "module")
             .map(readNeighbour),
         );
@@ -125,6 +130,10 @@ export class Tree {
   }
 }
 
+export function pointsSomewhere({ kind, isAdrift }: NamedPath): boolean {
+  return kind !== "word" && !isAdrift;
+}
+
 export interface PendingModule {
   /** Absent for a text that is on no disk. */
   readonly directory: string | undefined;
@@ -132,22 +141,15 @@ export interface PendingModule {
   load(): ModuleInput;
 }
 
-/** The modules that texts, files and trees stand for. */
-export function modulesOf(inputs: readonly Input[], options: WalkOptions): PendingModule[] {
+/** The modules that texts, files and trees stand for. For a command that edits, a tree's files that may be data are left out. */
+export function modulesOf(inputs: readonly Input[], options: WalkOptions, isEditing: boolean = false): PendingModule[] {
   const loader = new ModuleLoader();
   return inputs.flatMap((input): PendingModule[] => {
     if (typeof input !== "string") return [{ directory: undefined, load: () => ({ files: [sourceOf(input)] }) }];
     if (!isDirectory(input)) return [{ directory: dirname(input), load: () => loader.loadFile(input) }];
     const tree = new Tree(input, options);
-    return tree.modules().map((module) => ({ directory: module.path, load: () => tree.load(module) }));
+    const isWanted = (entry: Entry): boolean =>
+      !entry.isIgnored && !(isEditing ? tree.isData(entry) : tree.isOnlyData(entry));
+    return tree.modules().map((module) => ({ directory: module.path, load: () => tree.load(module, isWanted) }));
   });
-}
-
-/** Any string may look like a path, so one that the system refuses is simply none. */
-function statOf(path: string): ReturnType<typeof lstatSync> {
-  try {
-    return lstatSync(path, { throwIfNoEntry: false });
-  } catch {
-    return undefined;
-  }
 }

@@ -1,16 +1,20 @@
 import { existsSync, realpathSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { join, relative, resolve } from "node:path";
 import { type DecodeOptions, decodeModule, hiddenFiles, type Module, type ModuleInput } from "../config/index.ts";
 import { type Diagnostic, error, locatePath } from "../diagnostics/index.ts";
 import { TERRAFORM } from "../schema/index.ts";
 import { compareFiles, compareModules, type Side, type Verdict, verdictOf } from "../verify/index.ts";
 import { noConfiguration } from "./convert-file.ts";
 import { engineFiles, isDirectory, ModuleLoader } from "./module-files.ts";
-import { compareContent, compareDirectories, compareOtherFiles, Mentions } from "./other-files.ts";
+import type { NamedPath } from "./named-paths.ts";
+import { describeNotCompared, describeUncomparedPaths } from "./not-compared.ts";
+import { compareOtherFiles, compareOutside, haveSameContent } from "./other-files.ts";
+import { kindAt } from "./path-graph.ts";
+import { isWithin, realPath } from "./paths.ts";
 import { describeFailure, readSource } from "./read.ts";
-import { findReferences, isWithin, type Reference } from "./references.ts";
 import { decodeOptions, type Input, type ReadOptions, sourceOf } from "./settings.ts";
-import { Tree } from "./tree.ts";
+import { pointsSomewhere, Tree } from "./tree.ts";
+import type { Entry } from "./walk.ts";
 
 export interface VerifyOptions extends ReadOptions {
   /** Stay out of the directories that `.gitignore`, `.terraformignore` and `.terrajsonignore` name. Default true. */
@@ -45,15 +49,23 @@ interface Subject {
   load(): ModuleInput;
 }
 
+/** A tree's modules by their relative paths. A file that may be data, and is the same in the other tree, need not be configuration. */
+function modulesIn(tree: Tree, other: Tree): Map<string, Subject> {
+  const isWanted = (entry: Entry): boolean => {
+    const use = tree.graph.dataUse(entry.path);
+    if (!use || tree.graph.isEvident(entry.path, use.named.user)) return true;
+    return !use.isCertain && !haveSameContent(entry.path, join(other.root, relative(tree.root, entry.path)));
+  };
+  return new Map(
+    tree.modules().map((each) => [each.relative, { name: each.path, load: () => tree.load(each, isWanted) }]),
+  );
+}
+
 class Verifier {
   private readonly settings: DecodeOptions;
   private readonly loader = new ModuleLoader();
-  private readonly mentions = new Mentions();
   /** The pairs of directories that are compared already, by their real paths. */
   private readonly visited = new Set<string>();
-  private readonly named: [from: string, to: string, Reference][] = [];
-  /** The absolute paths of the files and directories in the first tree. */
-  private walked = new Set<string>();
 
   constructor(settings: DecodeOptions) {
     this.settings = settings;
@@ -66,55 +78,54 @@ class Verifier {
       return isDirectory(input) ? this.directory(input) : { name: input, load: () => this.loader.loadFile(input) };
     });
     const hasModule = [first, second].some((input) => typeof input === "string" && isDirectory(input));
-    return this.pair(subjects[0] as Subject, subjects[1] as Subject, hasModule ? compareModules : compareFiles);
+    return this.pair(
+      subjects[0] as Subject,
+      subjects[1] as Subject,
+      hasModule ? compareModules : compareFiles,
+      describeUncomparedPaths,
+    );
   }
 
   trees(first: string, second: string, options: VerifyOptions): Diagnostic[] {
-    const [left, right] = [new Tree(first, options), new Tree(second, options)];
-    const [lefts, rights] = [left, right].map(
-      (tree) =>
-        new Map(
-          tree
-            .modules()
-            .map((each) => [
-              each.relative,
-              { name: each.path, load: () => tree.load(each, (entry) => !tree.isData(entry)) },
-            ]),
-        ),
-    );
-    this.walked = new Set(left.directories.flatMap((each) => [each, ...each.entries].map(({ path }) => resolve(path))));
-    const paths = new Set([...(lefts?.keys() ?? []), ...(rights?.keys() ?? [])]);
+    const [left, right] = [first, second].map(
+      (root) => new Tree(root, { ignore: options.ignore, withWords: true }),
+    ) as [Tree, Tree];
+    const [lefts, rights] = [modulesIn(left, right), modulesIn(right, left)];
+    const paths = new Set([...lefts.keys(), ...rights.keys()]);
     if (paths.size === 0) throw noConfiguration();
     const found = [...paths].flatMap((path) =>
       this.modules(
-        lefts?.get(path) ?? this.directory(join(first, path)),
-        rights?.get(path) ?? this.directory(join(second, path)),
+        lefts.get(path) ?? this.directory(join(first, path)),
+        rights.get(path) ?? this.directory(join(second, path)),
       ),
     );
-    // What a module names counts even where it is ignored or lies outside the trees. The list grows as it is read.
-    for (const [from, to, reference] of this.named) {
-      for (const diagnostic of this.follow(join(from, reference.path), join(to, reference.path), reference, first))
-        found.push(diagnostic);
-    }
-    return [...found, ...compareOtherFiles(left, right, this.mentions)];
+    const followed = left.graph.named.all.filter(pointsSomewhere).flatMap((named) => this.follow(named, left, right));
+    const { doubts, passedOver } = compareOtherFiles(left, right);
+    return [...found, ...followed, ...doubts, ...describeNotCompared(left, right, passedOver)];
   }
 
-  private follow(from: string, to: string, { pattern, isModule }: Reference, root: string): Diagnostic[] {
+  /** What a module names counts even where it is ignored or lies outside the trees. */
+  private follow(named: NamedPath, left: Tree, right: Tree): Diagnostic[] {
+    // An absolute path is one place for both sides.
+    if (named.isAbsolute) return [];
+    const isModule = named.kind === "module" && named.rest === undefined;
+    const isInside = isWithin(left.root, named.path);
+    // Through a link, a path inside the tree may lead out of it.
+    if (isInside && !isModule && isWithin(realPath(left.root), realPath(named.path))) return [];
+    const steps = relative(left.root, named.path);
+    const [from, to] = [join(left.root, steps), join(right.root, steps)];
     const doubt = (detail: string): Diagnostic => ({
       ...error("verify/cannot-tell", "A path that the configuration names was not compared", detail, locatePath(from)),
       related: locatePath(to),
     });
-    const present = [from, to].filter((path) => existsSync(path)).length;
+    const present = [from, to].filter((path) => kindAt(path)).length;
+    if (present === 0 || realPath(from) === realPath(to)) return [];
     // A copy of one module is often looked at away from its siblings.
-    if (present === 1)
-      return [{ ...doubt("It exists on one side only."), severity: isWithin(root, from) ? "error" : "warning" }];
-    if (present === 0 || realpathSync(from) === realpathSync(to)) return [];
-    if (pattern) return isWithin(root, from) ? [] : [doubt("It is computed, and leads out of the two directories.")];
-    const areDirectories = isDirectory(from) && isDirectory(to);
-    if (areDirectories && isModule) return this.modules(this.directory(from), this.directory(to));
-    if (this.walked.has(resolve(from))) return [];
-    if (!areDirectories) return compareContent(from, to);
-    return isWithin(from, root) ? [doubt("It leads out of the two directories.")] : compareDirectories(from, to);
+    if (present === 1) return [{ ...doubt("It exists on one side only."), severity: isInside ? "error" : "warning" }];
+    if (isModule) return this.modules(this.directory(from), this.directory(to));
+    if (named.kind === "module" || isWithin(from, left.root))
+      return [doubt("It is computed or is a directory, and leads out of the two directories.")];
+    return compareOutside(named, resolve(to));
   }
 
   private directory(path: string): Subject {
@@ -127,16 +138,7 @@ class Verifier {
   private modules(first: Subject, second: Subject): Diagnostic[] {
     const key = [first, second].map(({ name }) => (existsSync(name) ? realpathSync(name) : name)).join("\0");
     if (this.visited.size === this.visited.add(key).size) return [];
-    return this.pair(first, second, (left, right) => {
-      for (const { source } of [...left.files, ...right.files]) this.mentions.add(source.text);
-      const references = new Map(
-        left.files
-          .flatMap(({ source }) => findReferences(source.text, first.name))
-          .map((each) => [`${each.path}${each.pattern}${each.isModule}`, each]),
-      );
-      for (const reference of references.values()) this.named.push([first.name, second.name, reference]);
-      return compareModules(left, right);
-    });
+    return this.pair(first, second, compareModules);
   }
 
   /** A file that a `.tofu` twin hides is there for Terraform, so the modules must agree for Terraform too. */
@@ -152,7 +154,12 @@ class Verifier {
       .map((each) => ({ ...each, summary: `For Terraform, ${each.summary}` }));
   }
 
-  private pair(first: Subject, second: Subject, compare: (left: Side, right: Side) => Diagnostic[]): Diagnostic[] {
+  private pair(
+    first: Subject,
+    second: Subject,
+    compare: (left: Side, right: Side) => Diagnostic[],
+    describeRest: (input: ModuleInput) => Diagnostic[] = () => [],
+  ): Diagnostic[] {
     try {
       const inputs = [first.load(), second.load()];
       const own = inputs.map((input) => decodeModule(input, this.settings));
@@ -166,8 +173,10 @@ class Verifier {
         return { module: decoded, files: decoded.files, name: (at === 0 ? first : second).name };
       }) as [Side, Side];
       const kinds = new Set([...left.files, ...right.files].map(({ role }) => role.kind));
-      if (compare !== compareFiles) return [...compare(left, right), ...this.asTerraform(inputs, [left, right])];
-      if (kinds.size === 1) return compare(left, right);
+      const rest = describeRest(inputs[0] as ModuleInput);
+      if (compare !== compareFiles)
+        return [...compare(left, right), ...this.asTerraform(inputs, [left, right]), ...rest];
+      if (kinds.size === 1) return [...compare(left, right), ...rest];
       return [
         {
           ...error("verify/different", "The two are different kinds of file", "", locatePath(first.name)),

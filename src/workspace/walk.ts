@@ -4,7 +4,9 @@ import ignore, { type Ignore } from "ignore";
 import { isEngineFile } from "../config/index.ts";
 import type { Diagnostic } from "../diagnostics/index.ts";
 import { ancestors } from "./module-files.ts";
+import { realPath } from "./paths.ts";
 import { describeFailure, readSource } from "./read.ts";
+import { isWorkArea, settle } from "./work-area.ts";
 
 export interface Entry {
   readonly name: string;
@@ -19,6 +21,8 @@ export interface Directory {
   readonly relative: string;
   /** Files and symbolic links, in order of name. */
   readonly entries: readonly Entry[];
+  /** The paths of its subdirectories that are ignored. */
+  readonly ignored?: readonly string[];
   /** Why it could not be read. */
   readonly failure?: Diagnostic;
 }
@@ -28,6 +32,12 @@ export interface WalkOptions {
   readonly ignore?: boolean | undefined;
   /** A directory to stay out of. */
   readonly exclude?: string | undefined;
+  /** The names of directories to stay out of. */
+  readonly skips?: readonly string[];
+  /** Stop after this many directories, which are then those nearest to the root. */
+  readonly limit?: number;
+  /** The files are about to be changed, so wait for other runs, and clear what killed ones left. */
+  readonly write?: boolean | undefined;
 }
 
 const IGNORE_FILES = [".gitignore", ".terraformignore", ".terrajsonignore"];
@@ -44,12 +54,16 @@ interface Rules {
 /** The directories of a tree, parents first. Symbolic links to directories are not followed, so no loop can arise. */
 export function walk(root: string, options: WalkOptions = {}): Directory[] {
   const usesRules = options.ignore ?? true;
-  const excluded = options.exclude === undefined ? undefined : resolve(options.exclude);
+  const excluded = options.exclude === undefined ? undefined : realPath(options.exclude);
+  const real = excluded === undefined ? root : realPath(root);
   const directories: Directory[] = [];
   const pending = [{ path: root, relative: "", absolute: resolve(root), inherited: usesRules ? rulesAbove(root) : [] }];
-  for (let next = pending.pop(); next; next = pending.pop()) {
+  const { limit = Infinity, skips = [] } = options;
+  const take = (): (typeof pending)[number] | undefined => (limit === Infinity ? pending.pop() : pending.shift());
+  for (let next = take(); next && directories.length < limit; next = take()) {
     const { path, absolute, inherited } = next;
     try {
+      if (options.write) settle(path);
       const found = readdirSync(path, { withFileTypes: true }).filter(({ name }) => !isNeverCopied(name));
       found.sort((left, right) => (left.name < right.name ? -1 : 1));
       const rules = usesRules
@@ -63,9 +77,16 @@ export function walk(root: string, options: WalkOptions = {}): Directory[] {
         isLink: entry.isSymbolicLink(),
         isIgnored: isIgnored(entry),
       }));
-      directories.push({ path, relative: next.relative, entries });
-      for (const { name } of found.filter((entry) => entry.isDirectory() && !isIgnored(entry)).reverse()) {
-        if (join(absolute, name) !== excluded)
+      const inner = found.filter((entry) => entry.isDirectory());
+      const ignored = new Set(inner.filter(isIgnored));
+      directories.push({
+        path,
+        relative: next.relative,
+        entries,
+        ignored: [...ignored].map(({ name }) => join(path, name)),
+      });
+      for (const { name } of inner.filter((entry) => !ignored.has(entry)).reverse()) {
+        if (join(real, next.relative, name) !== excluded && !skips.includes(name))
           pending.push({
             path: join(path, name),
             relative: join(next.relative, name),
@@ -81,7 +102,7 @@ export function walk(root: string, options: WalkOptions = {}): Directory[] {
 }
 
 export function isNeverCopied(name: string): boolean {
-  return NEVER.test(name) && !isEngineFile(name);
+  return (NEVER.test(name) && !isEngineFile(name)) || isWorkArea(name);
 }
 
 /** The files of a directory that the engine reads. */

@@ -23,7 +23,8 @@ process.env.TERRAJSON_CACHE_DIR = join(scratch, "cache");
 
 /** A new directory with these files. What is neither text nor bytes is written as JSON. */
 export function directory(files = {}) {
-  const root = mkdtempSync(join(scratch, "d"));
+  // It has no siblings, since --write looks at those.
+  const root = mkdtempSync(join(mkdtempSync(join(scratch, "d")), "d"));
   for (const [name, content] of Object.entries(files)) {
     mkdirSync(dirname(join(root, name)), { recursive: true });
     writeFileSync(
