@@ -37,7 +37,11 @@ function placeIn(source: Source, diagnostics: readonly Diagnostic[]): Diagnostic
 
 export function parseFile(source: Source, role: FileRole): ParsedFile {
   const refusal = describeOtherLanguage(source.name);
-  if (refusal) return { source, role, syntax: role.syntax, diagnostics: [refusal] };
+  return refusal ? { source, role, syntax: role.syntax, diagnostics: [refusal] } : parseSyntax(source, role);
+}
+
+/** Parses a file whatever language it is in. */
+export function parseSyntax(source: Source, role: FileRole): ParsedFile {
   const options = { filename: source.name };
   if (isNative(source, role)) {
     const { file, diagnostics: found } = parseHcl(source.text, options);

@@ -133,7 +133,7 @@ class NativeDecoder {
         span,
       );
       return undefined;
-    } else if (slot.isAttribute && shape.owner?.provider?.locked && !shape.owner.provider.found?.isExact) {
+    } else if (slot.isAttribute && shape.owner?.provider?.found?.fits === false) {
       this.decoder.notes.push({ kind: "unchecked", at: this.decoder.at(span), name: type, owner: shape.owner });
     }
     return this.decoder.block(shape, slot ?? {}, {

@@ -1,7 +1,6 @@
 import { type Diagnostic, didYouMean, error, type Location, warning } from "../diagnostics/index.ts";
 import { describeEngine, type Engine } from "../schema/index.ts";
 import type { Block, Note, Owner } from "./model.ts";
-import { adviceOn } from "./providers.ts";
 import { isLanguageName, knownNames } from "./shape.ts";
 
 // The wording of notes, which the commands share.
@@ -30,7 +29,7 @@ export function describeOwner({ name, provider }: Owner): string {
 export function schemaRemedy(owner: Owner): string {
   const { provider } = owner;
   if (!provider) return `The schema of ${owner.name} is not known.`;
-  const advice = adviceOn(provider);
+  const advice = provider.advise?.();
   if (!advice) return `The source of ${owner.name} is no provider address. Correct it in required_providers.`;
   const { wanted, atHand, remedy } = advice;
   const { found } = provider;
@@ -78,7 +77,7 @@ export function describeEngineDependence(name: string, engine: Engine, at: Locat
 export function bySchema<T extends Pick<Diagnostic, "severity" | "detail">>(finding: T, owner: Owner | undefined): T {
   const provider = owner?.provider;
   if (!provider?.found || provider.found.isExact) return finding;
-  const { wanted = "", remedy = "" } = adviceOn(provider) ?? {};
+  const { wanted = "", remedy = "" } = provider.advise?.() ?? {};
   if (provider.found.fits) return { ...finding, detail: `${finding.detail} ${remedy}` };
   const used = `${provider.address} ${wanted || NEWEST}`;
   const other = wanted === provider.locked ? `The lock file has ${used}` : `The module uses ${used}`;

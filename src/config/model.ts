@@ -9,6 +9,7 @@ import type {
   Engine,
   FoundSchema,
   NestedSchema,
+  SchemaAdvice,
 } from "../schema/index.ts";
 import type { Value } from "../value/index.ts";
 import type { FileRole, Syntax } from "./file-name.ts";
@@ -120,6 +121,8 @@ export interface Owner {
     readonly address: string;
     readonly locked: string | undefined;
     readonly found: FoundSchema | undefined;
+    /** What to tell a user for whom the schema is not enough. Absent for a source that is no address. */
+    readonly advise?: () => SchemaAdvice;
   };
   /** The schema of the whole resource. */
   readonly root?: BlockSchema | undefined;

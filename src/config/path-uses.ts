@@ -1,9 +1,10 @@
 // The paths that a module's expressions name.
 import type { Location, Source } from "../diagnostics/index.ts";
 import { type Expression, parseTemplate } from "../hcl/index.ts";
-import type { ParsedFile } from "./decode-file.ts";
+import { type ParsedFile, parseSyntax } from "./decode-file.ts";
 import type { Names } from "./evaluate-outlines.ts";
 import { baseName, fileRole } from "./file-name.ts";
+import { roleOf } from "./file-role.ts";
 import { UNKNOWN_TEXT } from "./outline.ts";
 import { entriesOf, entryValue, sectionsOf } from "./sections.ts";
 import { type PathUse, UseFinder } from "./use-finder.ts";
@@ -47,10 +48,9 @@ export function templateUses(source: Source): PathUse[] {
 }
 
 /** What a Terragrunt or Stacks file may use: any file, and configuration with a name that it spells out, wherever that is. */
-export function foreignUses(file: ParsedFile): PathUse[] {
-  const { source } = file;
+export function foreignUses(source: Source): PathUse[] {
   const finder = new UseFinder(NO_NAMES, true);
-  for (const section of sectionsOf(file)) finder.section(section, source);
+  for (const section of sectionsOf(parseSyntax(source, roleOf(source)))) finder.section(section, source);
   const named = finder.found().filter(({ outline }) => fileRole(outline));
   return [
     { kind: "word", outline: UNKNOWN_TEXT, at: { source } },

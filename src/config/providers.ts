@@ -65,23 +65,13 @@ function constraintsOn(address: string, declarations: readonly Declaration[]): s
 
 type Provider = NonNullable<Owner["provider"]>;
 
-/** A provider whose schema was looked for. One with an invalid source was not. */
-interface SoughtProvider extends Provider {
-  advise(): SchemaAdvice;
-}
-
-/** What to tell a user for whom a provider's schema was not enough. */
-export function adviceOn(provider: Provider | SoughtProvider): SchemaAdvice | undefined {
-  return "advise" in provider ? provider.advise() : undefined;
-}
-
 /** Finds each provider's schema once, when a block first needs it. */
 export function ownerFinder(
   declared: ReadonlyMap<string, Declaration>,
   { files, lock, inherited }: ModuleInput,
   catalog: Catalog,
 ): FindOwner {
-  const seek = (address: string): Provider | SoughtProvider => {
+  const seek = (address: string): Provider => {
     const locked = lock?.providers.get(address)?.version;
     if (parseAddress(address) !== address) return { address, locked, found: undefined };
     const requirement = {

@@ -16,7 +16,7 @@ export interface BuildOptions {
 }
 
 const NO_SCHEMA =
-  'Values shown as (no schema) may be secret. To see them, run "terrajson schema pull", pass --schema or --trust-marks, or report on the output of "terraform show -json".';
+  'Values shown as (no schema) may be secret. To see them, pass --pull, --schema or --trust-marks, or report on the output of "terraform show -json".';
 
 const COPIES =
   "A value shown as (sensitive copy), or a key as (sensitive) with a number, is not marked itself, but repeats a secret of the plan.";

@@ -137,7 +137,7 @@ function effectsOf(plan: Plan): { effects: Effects; pending: ReadonlySet<string>
         ];
       }),
     ...itemsAt(plan.document, "action_invocations").map((each): [string, Json] => [
-      `${stringAt(each, "address")} ${printGoJson(memberOf(each, "lifecycle_action_trigger") ?? { kind: "null" })}`,
+      `${stringAt(each, "address")} ${printGoJson(memberOf(each, "lifecycle_action_trigger") ?? memberOf(each, "invoke_action_trigger") ?? { kind: "null" })}`,
       objectOf({ actions: flatten("invoke"), values: memberOf(each, "config_values") }),
     ]),
   ];

@@ -24,7 +24,7 @@ export function usageError(summary: string, detail: string, path?: string): Diag
 export function noConfiguration(): DiagnosticError {
   return usageError(
     "No configuration found",
-    "No .tf, .tf.json or related file is under the given paths, except where ignored.",
+    "No .tf, .tf.json or related file is under the given paths, except where ignored. With --no-ignore, ignore files do not count.",
   );
 }
 

@@ -69,7 +69,7 @@ export class PathGraph {
     for (const { path, entries } of directories) {
       const own = entries.filter(({ name }) => isEngineFile(name)).map((entry) => parsePath(entry.path));
       const foreign = hasForeign
-        ? entries.filter(({ name }) => isForeign(name)).map((entry) => parsePath(entry.path))
+        ? entries.filter(({ name }) => isForeign(name)).map((entry) => readNeighbour(entry.path))
         : [];
       if (entries.some(({ name }) => name === LOCK_FILE)) this.evident.add(resolve(path));
       if (own.length + foreign.length > 0) this.addModule(resolve(path), own, foreign.flatMap(foreignUses), options);
