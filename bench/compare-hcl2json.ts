@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import fc from "fast-check";
-import * as ours from "../src/hcl2json.ts";
+import * as ours from "../src/entries/hcl2json.ts";
 import { expression } from "../test/support/generate.ts";
 import { filesUnder, peer } from "./peers.ts";
 

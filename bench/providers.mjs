@@ -7,8 +7,8 @@ import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { promisify } from "node:util";
 import { TOOLS } from "../scripts/conda.ts";
-import { createCertificate, toPem } from "../src/provider/certificate.ts";
-import { installProvider } from "../src/workspace/index.ts";
+import { installProvider } from "../src/provider/install/index.ts";
+import { createCertificate, toPem } from "../src/provider/sdk/certificate.ts";
 import { env, HEADING, race, report, scratch } from "./measure.mjs";
 
 const { executable, mirror, source } = installProvider("restapi", join(scratch, "mirror"));

@@ -1,4 +1,4 @@
-import type { Syntax } from "../src/config/index.ts";
+import type { Syntax } from "../src/config/decode/index.ts";
 
 export interface Example {
   readonly title: string;

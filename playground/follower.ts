@@ -1,7 +1,7 @@
-import type { Syntax } from "../src/config/index.ts";
-import { convertOne } from "../src/convert/index.ts";
-import { type Diagnostic, isDiagnosticError, Source } from "../src/diagnostics/index.ts";
-import type { Engine } from "../src/schema/index.ts";
+import { convertOne } from "../src/config/convert/index.ts";
+import type { Syntax } from "../src/config/decode/index.ts";
+import type { Engine } from "../src/config/schema/index.ts";
+import { type Diagnostic, isDiagnosticError, Source } from "../src/core/diagnostics/index.ts";
 import type { Pack, PackShelf } from "./pack-shelf.ts";
 import type { Pane } from "./pane.ts";
 

@@ -1,6 +1,6 @@
 import { json } from "@codemirror/lang-json";
-import type { Syntax } from "../src/config/index.ts";
-import { describeEngine, OPENTOFU, parseEngine, TERRAFORM } from "../src/schema/index.ts";
+import type { Syntax } from "../src/config/decode/index.ts";
+import { describeEngine, OPENTOFU, parseEngine, TERRAFORM } from "../src/config/schema/index.ts";
 import { find } from "./elements.ts";
 import { EXAMPLES, type Example } from "./examples.ts";
 import { Follower } from "./follower.ts";

@@ -1,5 +1,5 @@
-import { DiagnosticError, error } from "../src/diagnostics/index.ts";
-import { decodePack, type ProviderSchema, type Shelf } from "../src/schema/index.ts";
+import { decodePack, type ProviderSchema, type Shelf } from "../src/config/schema/index.ts";
+import { DiagnosticError, error } from "../src/core/diagnostics/index.ts";
 
 export interface Pack {
   readonly address: string;

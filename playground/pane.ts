@@ -4,7 +4,7 @@ import { Annotation, type Extension } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
 import { basicSetup } from "codemirror";
-import { type Diagnostic, inert, type Span } from "../src/diagnostics/index.ts";
+import { type Diagnostic, inert, type Span } from "../src/core/diagnostics/index.ts";
 import { find } from "./elements.ts";
 
 export type PaneState = "source" | "current" | "pending" | "stale";

@@ -1,4 +1,4 @@
-import { type Diagnostic, inert } from "../src/diagnostics/index.ts";
+import { type Diagnostic, inert } from "../src/core/diagnostics/index.ts";
 import { create, find } from "./elements.ts";
 import type { Progress } from "./follower.ts";
 import type { Pack } from "./pack-shelf.ts";

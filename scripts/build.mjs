@@ -34,16 +34,22 @@ await build({
   ...common,
   format: "esm",
   splitting: true,
-  entryPoints: ["src/index.ts", "src/hcl2json.ts", "src/plan.ts", "src/resolve.ts", "src/provider-testing.ts"],
+  entryPoints: [
+    "src/entries/index.ts",
+    "src/entries/hcl2json.ts",
+    "src/entries/plan.ts",
+    "src/entries/resolve.ts",
+    "src/entries/provider-testing.ts",
+  ],
   outdir: "dist/lib",
 });
-await build({ ...common, format: "esm", entryPoints: ["src/provider.ts"], outdir: "dist/lib" });
+await build({ ...common, format: "esm", entryPoints: ["src/entries/provider.ts"], outdir: "dist/lib" });
 // Each on its own, so that it shares no chunk with code that needs Node.
 await build({
   ...common,
   format: "esm",
   platform: "neutral",
-  entryPoints: ["src/hcl.ts", "src/typejson.ts"],
+  entryPoints: ["src/entries/hcl.ts", "src/entries/typejson.ts"],
   outdir: "dist/lib",
 });
 
@@ -101,8 +107,8 @@ const providers = await build({
   packages: "bundle",
   minify: !process.env.TERRAJSON_DEBUG,
   entryPoints: {
-    restapi: "src/providers/restapi/main.ts",
-    k8s: "src/providers/k8s/main.ts",
+    restapi: "src/provider/restapi/main.ts",
+    k8s: "src/provider/k8s/main.ts",
     ...Object.fromEntries(LIBRARIES.map((name) => [`lib/${name}`, name])),
   },
   supported: { "dynamic-import": false },

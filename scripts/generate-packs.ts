@@ -4,8 +4,9 @@ import { copyFileSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { brotliCompressSync } from "node:zlib";
-import { BUILT_IN, encodePack, readSchemaDocument } from "../src/schema/index.ts";
-import { bundledPacks, installProvider } from "../src/workspace/index.ts";
+import { BUILT_IN, encodePack, readSchemaDocument } from "../src/config/schema/index.ts";
+import { bundledPacks } from "../src/files/schemas/index.ts";
+import { installProvider } from "../src/provider/install/index.ts";
 import { ENGINE_PACKAGES, install } from "./conda.ts";
 
 const OWN = "terrajson.local/terrajson/";

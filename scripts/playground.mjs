@@ -5,8 +5,8 @@ import { parseArgs } from "node:util";
 import { brotliDecompressSync, gzipSync } from "node:zlib";
 import { build, context } from "esbuild";
 import { packPath } from "../playground/pack-shelf.ts";
-import { recodePack } from "../src/schema/index.ts";
-import { bundledPacks } from "../src/workspace/index.ts";
+import { recodePack } from "../src/config/schema/index.ts";
+import { bundledPacks } from "../src/files/schemas/index.ts";
 
 const SITE = "playground/site";
 

@@ -1,7 +1,7 @@
 // Has the engines evaluate the calls of function-cases.ts, and stores what they give for test/functions.test.ts.
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { itemsAt, type Json, nodeAt, parseDocument, printGoJson, stringAt } from "../src/json/index.ts";
+import { itemsAt, type Json, nodeAt, parseDocument, printGoJson, stringAt } from "../src/core/json/index.ts";
 import { mustRun, run } from "../test/support/engine.ts";
 import { copyOf, ROOT } from "../test/support/files.ts";
 import { LEFT_OUT, OPENTOFU_CALLS, TERRAFORM_CALLS } from "./function-cases.ts";

@@ -11,8 +11,8 @@ import {
   parseHcl,
   readTypeConstraint,
   type Scope,
-} from "../src/hcl/index.ts";
-import { parseJson } from "../src/json/index.ts";
+} from "../src/core/hcl/index.ts";
+import { parseJson } from "../src/core/json/index.ts";
 import {
   convertValue,
   DYNAMIC,
@@ -22,7 +22,7 @@ import {
   type Type,
   typeOf,
   type Value,
-} from "../src/value/index.ts";
+} from "../src/core/value/index.ts";
 
 class Invalid extends Error {}
 

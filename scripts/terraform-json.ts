@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { parsePlan, planJson, printPlan } from "../src/plan.ts";
+import { parsePlan, planJson, printPlan } from "../src/entries/plan.ts";
 import { exact } from "../test/support/engine.ts";
 import { directory, ROOT } from "../test/support/files.ts";
 import { PASSPHRASE, PLANS } from "../test/support/plans.ts";

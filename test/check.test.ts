@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { describe, test } from "node:test";
-import { check } from "../src/index.ts";
+import { check } from "../src/entries/index.ts";
 import { needsEngine, run } from "./support/engine.ts";
 import { cases, cli, codes, directory } from "./support/files.ts";
 

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
-import { convert } from "../src/index.ts";
+import { convert } from "../src/entries/index.ts";
 import { toHcl, toJson, toJsonText } from "./support/convert.ts";
 import { codes, ROOT } from "./support/files.ts";
 

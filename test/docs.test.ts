@@ -3,7 +3,7 @@ import { spawnSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
-import { CODES } from "../src/diagnostics/index.ts";
+import { CODES } from "../src/core/diagnostics/index.ts";
 import { cli, ROOT } from "./support/files.ts";
 
 const pages = [

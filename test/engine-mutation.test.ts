@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { describe, test } from "node:test";
 import { isDeepStrictEqual } from "node:util";
 import fc from "fast-check";
-import { verify } from "../src/index.ts";
+import { verify } from "../src/entries/index.ts";
 import { differential } from "./support/differential.ts";
 import { needsEngine, observe } from "./support/engine.ts";
 import { cases, contents, copyOf } from "./support/files.ts";

@@ -4,11 +4,11 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { evaluate } from "terrajson/resolve";
-import { Source } from "../src/diagnostics/index.ts";
-import { functionNames } from "../src/functions/index.ts";
-import { graphemes } from "../src/functions/strings.ts";
-import { evaluateInTree } from "../src/resolve/index.ts";
-import { openTree } from "../src/resolve-files/open-tree.ts";
+import { openTree } from "../src/commands/resolve/open-tree.ts";
+import { evaluateInTree } from "../src/config/resolve/index.ts";
+import { Source } from "../src/core/diagnostics/index.ts";
+import { functionNames } from "../src/core/functions/index.ts";
+import { graphemes } from "../src/core/functions/strings.ts";
 import {
   isWhollyKnown,
   printSensitiveMask,
@@ -16,7 +16,7 @@ import {
   printUnknownMask,
   printValueJson,
   typeOf,
-} from "../src/value/index.ts";
+} from "../src/core/value/index.ts";
 import { mustRun, needsEngine } from "./support/engine.ts";
 import { directory, ROOT } from "./support/files.ts";
 

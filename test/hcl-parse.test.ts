@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { renderDiagnostic } from "../src/diagnostics/index.ts";
-import { identifierRanges } from "../src/hcl/identifier-characters.ts";
+import { renderDiagnostic } from "../src/core/diagnostics/index.ts";
+import { identifierRanges } from "../src/core/hcl/identifier-characters.ts";
 import {
   evaluate,
   formatHcl,
@@ -12,9 +12,9 @@ import {
   parseTemplate,
   printKey,
   readTypeConstraint,
-} from "../src/hcl/index.ts";
-import { parseJson } from "../src/json/index.ts";
-import { valueKey } from "../src/value/index.ts";
+} from "../src/core/hcl/index.ts";
+import { parseJson } from "../src/core/json/index.ts";
+import { valueKey } from "../src/core/value/index.ts";
 import { needsEngine, run } from "./support/engine.ts";
 import { directory } from "./support/files.ts";
 

@@ -5,7 +5,7 @@ import { createServer as createTlsServer } from "node:https";
 import { join } from "node:path";
 import { after, before, describe, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { configure, SETTINGS } from "../src/providers/k8s/settings.ts";
+import { configure, SETTINGS } from "../src/provider/k8s/settings.ts";
 import { selfSigned, startCluster } from "./support/cluster.ts";
 import { needsEngine } from "./support/engine.ts";
 import { directory, ROOT } from "./support/files.ts";

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import { applyPatch } from "diff";
 import fc from "fast-check";
-import { quote } from "../src/hcl/index.ts";
+import { quote } from "../src/core/hcl/index.ts";
 import { needsEngine, observe } from "./support/engine.ts";
 import { cli, contents, directory } from "./support/files.ts";
 

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
-import { fromDouble, parseNumber } from "../src/number/index.ts";
+import { fromDouble, parseNumber } from "../src/core/number/index.ts";
 import {
   DYNAMIC,
   decodeMsgpack,
@@ -12,7 +12,7 @@ import {
   typeOf,
   UNKNOWN,
   valueKey,
-} from "../src/value/index.ts";
+} from "../src/core/value/index.ts";
 
 const text = fc.oneof(fc.string({ unit: "grapheme" }), fc.constantFrom("__proto__", "\ufeffa", "x".repeat(70_000)));
 const string = text.map((value) => ({ kind: "string", value }));

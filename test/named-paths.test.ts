@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { chmodSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
-import { check, convert, convertPaths, verify } from "../src/index.ts";
+import { check, convert, convertPaths, verify } from "../src/entries/index.ts";
 import { cli, codes, contents, directory } from "./support/files.ts";
 
 const output = (value) => `output "o" {\n  value = ${value}\n}\n`;

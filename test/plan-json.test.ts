@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 import { planJson, readState } from "terrajson/plan";
-import { readArchive } from "../src/plan-file/archive.ts";
+import { readArchive } from "../src/plan/saved/archive.ts";
 import { exact } from "./support/engine.ts";
 import { cli, codes, directory } from "./support/files.ts";
 import { comparable, PASSPHRASE, PLANS, planCase } from "./support/plans.ts";

@@ -3,8 +3,8 @@ import { test } from "node:test";
 import fc from "fast-check";
 import { parseAddress, parsePlan, planJson, printPlan, readPlan, streamChanges } from "terrajson/plan";
 import { printDocument } from "terrajson/typejson";
-import { JsonSplitter } from "../src/json/index.ts";
-import { printAddressKey } from "../src/plan/index.ts";
+import { printAddressKey } from "../src/core/address/index.ts";
+import { JsonSplitter } from "../src/core/json/index.ts";
 import { PASSPHRASE, PLANS, planCase } from "./support/plans.ts";
 
 const summary = ({ address, kind, reason, deposed, previousAddress, replacePaths, before, after }) =>

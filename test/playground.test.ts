@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { after, before, describe, test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { EXAMPLES } from "../playground/examples.ts";
-import { convert } from "../src/index.ts";
+import { convert } from "../src/entries/index.ts";
 import { needsBrowser, watchedPage } from "./support/browser.ts";
 
 const PET = 'resource "random_pet" "a" { length = 2 }';

@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
-import { renderDiagnostic } from "../src/diagnostics/index.ts";
-import { formatHcl, parseHcl } from "../src/hcl/index.ts";
-import { check, convert, verify } from "../src/index.ts";
-import { parseJson } from "../src/json/index.ts";
-import { add, compareNumbers, multiply, parseNumber, printNumber } from "../src/number/index.ts";
+import { renderDiagnostic } from "../src/core/diagnostics/index.ts";
+import { formatHcl, parseHcl } from "../src/core/hcl/index.ts";
+import { parseJson } from "../src/core/json/index.ts";
+import { add, compareNumbers, multiply, parseNumber, printNumber } from "../src/core/number/index.ts";
+import { check, convert, verify } from "../src/entries/index.ts";
 import { toHcl, toJsonText } from "./support/convert.ts";
 import { cases, contents } from "./support/files.ts";
 import { constantExpression, expression, module } from "./support/generate.ts";

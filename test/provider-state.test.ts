@@ -2,14 +2,14 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { t } from "../src/provider/index.ts";
-import { layOut } from "../src/provider/layout.ts";
-import { moveState, upgradeState } from "../src/provider/stored-state.ts";
-import { unpackValue } from "../src/provider/unpack.ts";
-import { customResource } from "../src/providers/k8s/custom-resource.ts";
-import { restapiObject } from "../src/providers/restapi/object.ts";
+import { encodeMsgpack } from "../src/core/value/index.ts";
+import { customResource } from "../src/provider/k8s/custom-resource.ts";
+import { restapiObject } from "../src/provider/restapi/object.ts";
+import { t } from "../src/provider/sdk/index.ts";
+import { layOut } from "../src/provider/sdk/layout.ts";
+import { moveState, upgradeState } from "../src/provider/sdk/stored-state.ts";
+import { unpackValue } from "../src/provider/sdk/unpack.ts";
 import { fromTerraform, toPlain } from "../src/typejson/index.ts";
-import { encodeMsgpack } from "../src/value/index.ts";
 import { ROOT } from "./support/files.ts";
 
 for (const [name, definition] of Object.entries({ restapi: restapiObject, k8s: customResource })) {

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { resolve } from "../src/resolve.ts";
+import { resolve } from "../src/entries/resolve.ts";
 import { assertNoErrors } from "./support/convert.ts";
 import { codes, directory } from "./support/files.ts";
 import { compareWithPlan, type Rewrite } from "./support/resolved.ts";

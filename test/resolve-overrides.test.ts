@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { resolve } from "../src/resolve.ts";
+import { resolve } from "../src/entries/resolve.ts";
 import { exact, needsEngine, observe } from "./support/engine.ts";
 import { codes, directory } from "./support/files.ts";
 import { assertRefused, attempt, instances, outputs } from "./support/resolving.ts";

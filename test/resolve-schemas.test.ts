@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
-import { evaluate } from "../src/resolve.ts";
+import { evaluate } from "../src/entries/resolve.ts";
 import { codes, directory } from "./support/files.ts";
 import { assertRefused, attempt, instances, outputs } from "./support/resolving.ts";
 

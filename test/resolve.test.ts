@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync, symlinkSync } from "node:fs";
 import { basename, join } from "node:path";
 import { test } from "node:test";
-import { evaluate, resolve } from "../src/resolve.ts";
+import { evaluate, resolve } from "../src/entries/resolve.ts";
 import { assertNoErrors, converted } from "./support/convert.ts";
 import { exact, needsEngine, observe } from "./support/engine.ts";
 import { cases, cli, codes, directory } from "./support/files.ts";

@@ -5,7 +5,7 @@ import { existsSync, symlinkSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { setImmediate } from "node:timers/promises";
-import { check, convert } from "../src/index.ts";
+import { check, convert } from "../src/entries/index.ts";
 import { toJsonText } from "./support/convert.ts";
 import { CLI, cli, codes, contents, directory } from "./support/files.ts";
 

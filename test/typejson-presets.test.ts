@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
-import { diff, equal, printDocument, satisfies } from "../src/typejson.ts";
+import { diff, equal, printDocument, satisfies } from "../src/entries/typejson.ts";
 
 const text = (value) => JSON.stringify(value);
 

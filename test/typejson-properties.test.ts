@@ -15,7 +15,7 @@ import {
   satisfies,
   settle,
   toTerraform,
-} from "../src/typejson.ts";
+} from "../src/entries/typejson.ts";
 
 const holds = (numRuns, ...args) =>
   fc.assert(fc.property(...args), { numRuns: numRuns * Number(process.env.TERRAJSON_EFFORT ?? 1), seed: 4 });

@@ -19,7 +19,7 @@ import {
   satisfies,
   settle,
   toTerraform,
-} from "../src/typejson.ts";
+} from "../src/entries/typejson.ts";
 
 const text = (value) => JSON.stringify(value);
 const show = (edits) =>

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { describe, test } from "node:test";
-import { convert, verify } from "../src/index.ts";
+import { convert, verify } from "../src/entries/index.ts";
 import { converted } from "./support/convert.ts";
 import { cases, cli, contents, directory } from "./support/files.ts";
 

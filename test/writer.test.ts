@@ -13,8 +13,9 @@ import {
 } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
-import { convertPaths, liftPaths } from "../src/workspace/index.ts";
-import { applyChanges } from "../src/workspace/writer.ts";
+import { convertPaths } from "../src/commands/convert/index.ts";
+import { liftPaths } from "../src/commands/lift/index.ts";
+import { applyChanges } from "../src/files/write/writer.ts";
 import { inject } from "./support/faults.cjs";
 import { CLI, cli, codes, contents, copyOf, directory, ROOT } from "./support/files.ts";
 

@@ -4,14 +4,14 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { crc32 } from "node:zlib";
-import { type Diagnostic, isDiagnosticError, renderDiagnostic } from "../../src/diagnostics/index.ts";
-import { parseHcl } from "../../src/hcl/index.ts";
-import { convert } from "../../src/index.ts";
-import { parseJson, printDocument } from "../../src/json/index.ts";
-import { readArchive } from "../../src/plan-file/archive.ts";
-import { comparePlans, planJson, reportPlans } from "../../src/plan-file/index.ts";
-import { evaluate } from "../../src/resolve.ts";
-import { DYNAMIC, decodeMsgpack, encodeMsgpack, valueKey } from "../../src/value/index.ts";
+import { type Diagnostic, isDiagnosticError, renderDiagnostic } from "../../src/core/diagnostics/index.ts";
+import { parseHcl } from "../../src/core/hcl/index.ts";
+import { parseJson, printDocument } from "../../src/core/json/index.ts";
+import { DYNAMIC, decodeMsgpack, encodeMsgpack, valueKey } from "../../src/core/value/index.ts";
+import { convert } from "../../src/entries/index.ts";
+import { evaluate } from "../../src/entries/resolve.ts";
+import { readArchive } from "../../src/plan/saved/archive.ts";
+import { comparePlans, planJson, reportPlans } from "../../src/plan/saved/index.ts";
 import { mutate, pick, type Random, replacePart } from "./mutate.ts";
 
 export interface Target {

@@ -1,8 +1,8 @@
 import { isAbsolute, relative, sep } from "node:path";
 import { pathToFileURL } from "node:url";
-import { sarifLog } from "../check/index.ts";
-import { diagnosticData, renderDiagnostic } from "../diagnostics/index.ts";
-import { check } from "../workspace/index.ts";
+import { check } from "../commands/check/index.ts";
+import { sarifLog } from "../config/check/index.ts";
+import { diagnosticData, renderDiagnostic } from "../core/diagnostics/index.ts";
 import { type ReadFlags, readInputs, readOptions } from "./flags.ts";
 import {
   count,

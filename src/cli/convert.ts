@@ -1,5 +1,3 @@
-import type { Syntax } from "../config/index.ts";
-import { hasErrors } from "../diagnostics/index.ts";
 import {
   type ConvertOptions,
   convert,
@@ -7,9 +5,10 @@ import {
   convertGeneric,
   convertPaths,
   genericSources,
-  isDirectory,
-  usageError,
-} from "../workspace/index.ts";
+} from "../commands/convert/index.ts";
+import type { Syntax } from "../config/decode/index.ts";
+import { hasErrors, usageError } from "../core/diagnostics/index.ts";
+import { isDirectory } from "../files/index.ts";
 import { type ReadFlags, readInputs, readOptions } from "./flags.ts";
 import { count, EXIT, type ExitCode, printDiagnostics, printResult, STDERR, showProgress, write } from "./output.ts";
 import { tuneForLongRun } from "./tuning.ts";

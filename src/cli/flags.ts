@@ -1,4 +1,7 @@
-import { type Input, type ReadOptions, readStream, type SchemaOptions, usageError } from "../workspace/index.ts";
+import { usageError } from "../core/diagnostics/index.ts";
+import { readStream } from "../files/index.ts";
+import type { SchemaOptions } from "../files/schemas/index.ts";
+import type { Input, ReadOptions } from "../files/trees/index.ts";
 import { isTerminal, STDERR, showProgress, write } from "./output.ts";
 
 /** The flags of every command that needs provider schemas. */

@@ -1,6 +1,7 @@
-import { encodeDocument } from "../convert/index.ts";
-import { type Diagnostic, inert, locatePath, warning } from "../diagnostics/index.ts";
-import { type Json, parseDocument, printDocument } from "../json/index.ts";
+import { readDocument, readRules } from "../commands/json/index.ts";
+import { encodeDocument } from "../config/convert/index.ts";
+import { type Diagnostic, inert, locatePath, warning } from "../core/diagnostics/index.ts";
+import { type Json, parseDocument, printDocument } from "../core/json/index.ts";
 import {
   deriveRules,
   diff,
@@ -12,7 +13,6 @@ import {
   type RulesInput,
   redact,
 } from "../typejson/index.ts";
-import { readDocument, readRules } from "../workspace/index.ts";
 import { readInputs } from "./flags.ts";
 import { count, EXIT, type ExitCode, painter, printDiagnostics, printResult, STDOUT } from "./output.ts";
 

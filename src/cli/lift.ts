@@ -1,7 +1,7 @@
 import { isAbsolute, relative, sep } from "node:path";
-import { hasErrors, inert } from "../diagnostics/index.ts";
-import { printPatch } from "../lift/index.ts";
-import { liftPaths, usageError } from "../workspace/index.ts";
+import { liftPaths } from "../commands/lift/index.ts";
+import { printPatch } from "../config/lift/index.ts";
+import { hasErrors, inert, usageError } from "../core/diagnostics/index.ts";
 import { type ReadFlags, readInputs, readOptions } from "./flags.ts";
 import {
   count,

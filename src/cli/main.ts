@@ -1,5 +1,5 @@
 import { CommanderError } from "commander";
-import { inert, isDiagnosticError } from "../diagnostics/index.ts";
+import { inert, isDiagnosticError } from "../core/diagnostics/index.ts";
 import { EXIT, printDiagnostics, STDERR, write } from "./output.ts";
 import { createProgram } from "./program.ts";
 

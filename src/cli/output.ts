@@ -7,7 +7,7 @@ import {
   error,
   inert,
   renderDiagnostic,
-} from "../diagnostics/index.ts";
+} from "../core/diagnostics/index.ts";
 
 /** Exit codes, which are the same for every command. */
 export const EXIT = { done: 0, findings: 1, failed: 2 } as const;

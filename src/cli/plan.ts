@@ -1,7 +1,7 @@
-import { DiagnosticError, inert } from "../diagnostics/index.ts";
-import { comparePlans, jsonOf, openPlan, type PlanInput, type PlanOptions, reportPlans } from "../plan-file/index.ts";
-import { printRow, type ScopedRules, type Summary } from "../report/index.ts";
-import { readRules, usageError } from "../workspace/index.ts";
+import { readRules } from "../commands/json/index.ts";
+import { DiagnosticError, inert, usageError } from "../core/diagnostics/index.ts";
+import { printRow, type ScopedRules, type Summary } from "../plan/report/index.ts";
+import { comparePlans, jsonOf, openPlan, type PlanInput, type PlanOptions, reportPlans } from "../plan/saved/index.ts";
 import { type SchemaFlags, schemaOptions } from "./flags.ts";
 import {
   count,

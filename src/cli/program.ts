@@ -1,6 +1,6 @@
 import { Argument, Command, Option } from "commander";
 import manifest from "../../package.json" with { type: "json" };
-import { inert } from "../diagnostics/index.ts";
+import { inert } from "../core/diagnostics/index.ts";
 import { type ExitCode, printResult, STDERR, write } from "./output.ts";
 
 function formatOption(description: string, ...others: string[]): Option {

@@ -1,6 +1,6 @@
-import { inert } from "../diagnostics/index.ts";
-import { quote } from "../hcl/index.ts";
-import { buildProvider, type Installed, installProvider, requirement } from "../workspace/index.ts";
+import { inert } from "../core/diagnostics/index.ts";
+import { quote } from "../core/hcl/index.ts";
+import { buildProvider, type Installed, installProvider, requirement } from "../provider/install/index.ts";
 import { EXIT, type ExitCode, printResult, STDERR, write } from "./output.ts";
 
 function announce(installed: Installed, isImplied: boolean): ExitCode {

@@ -1,7 +1,7 @@
-import { inert, warning } from "../diagnostics/index.ts";
-import { parseJson, printDocument } from "../json/index.ts";
-import { evaluate, type ResolveOptions, resolve } from "../resolve-files/index.ts";
-import { readStream, usageError } from "../workspace/index.ts";
+import { evaluate, type ResolveOptions, resolve } from "../commands/resolve/index.ts";
+import { inert, usageError, warning } from "../core/diagnostics/index.ts";
+import { parseJson, printDocument } from "../core/json/index.ts";
+import { readStream } from "../files/index.ts";
 import { type SchemaFlags, schemaOptions } from "./flags.ts";
 import { EXIT, type ExitCode, isTerminal, printDiagnostics, printResult, STDOUT } from "./output.ts";
 import { tuneForShortRun } from "./tuning.ts";

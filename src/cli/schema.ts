@@ -1,5 +1,6 @@
-import { inert } from "../diagnostics/index.ts";
-import { bundledPacks, cachedPacks, pullSchemas } from "../workspace/index.ts";
+import { pullSchemas } from "../commands/schema/index.ts";
+import { inert } from "../core/diagnostics/index.ts";
+import { bundledPacks, cachedPacks } from "../files/schemas/index.ts";
 import { announcePull } from "./flags.ts";
 import { EXIT, type ExitCode, printDiagnostics, printJson, printResult } from "./output.ts";
 

@@ -1,5 +1,5 @@
-import { diagnosticData, renderDiagnostic } from "../diagnostics/index.ts";
-import { verify } from "../workspace/index.ts";
+import { verify } from "../commands/verify/index.ts";
+import { diagnosticData, renderDiagnostic } from "../core/diagnostics/index.ts";
 import { type ReadFlags, readInputs, readOptions } from "./flags.ts";
 import { count, EXIT, type ExitCode, painter, printDiagnostics, printJson, printResult, STDOUT } from "./output.ts";
 import { tuneForLongRun } from "./tuning.ts";

@@ -1,4 +1,4 @@
-import { type Json, type Member, printDocument } from "../json/index.ts";
+import { type Json, type Member, printDocument } from "../core/json/index.ts";
 import { EMPTY_OBJECT, effectiveMember, embeddedIn, itemsOf, scalarForm } from "./normal-form.ts";
 import { type Pairing, pairItems } from "./pair-items.ts";
 import type { Place } from "./place.ts";

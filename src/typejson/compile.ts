@@ -1,5 +1,5 @@
-import { type Diagnostic, error, locatePath, MAX_DEPTH } from "../diagnostics/index.ts";
-import type { Json } from "../json/index.ts";
+import { type Diagnostic, error, locatePath, MAX_DEPTH } from "../core/diagnostics/index.ts";
+import type { Json } from "../core/json/index.ts";
 import { Place, type RuleNode } from "./place.ts";
 import { ANY, describePointer, type Pattern, parsePattern, patternStep } from "./pointer.ts";
 import { findContradiction, readRule } from "./rule.ts";

@@ -1,4 +1,4 @@
-import { type Json, type Member, memberOf } from "../json/index.ts";
+import { type Json, type Member, memberOf } from "../core/json/index.ts";
 import type { Comparison } from "./compare.ts";
 import { itemsOf } from "./normal-form.ts";
 import type { Place } from "./place.ts";

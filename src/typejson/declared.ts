@@ -1,5 +1,5 @@
 // What a resource shows of a document. The engine prints these parts, and knows nothing of the rules.
-import { itemsAt, type Json, type Member, memberOf, printDocument } from "../json/index.ts";
+import { itemsAt, type Json, type Member, memberOf, printDocument } from "../core/json/index.ts";
 import { Comparison } from "./compare.ts";
 import { complete } from "./complete.ts";
 import { type RulesInput, toPlace } from "./input.ts";

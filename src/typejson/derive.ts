@@ -1,5 +1,5 @@
-import { type Diagnostic, DiagnosticError, error, isDiagnosticError, MAX_DEPTH } from "../diagnostics/index.ts";
-import { itemsAt, type Json, memberOf, stringAt } from "../json/index.ts";
+import { type Diagnostic, DiagnosticError, error, isDiagnosticError, MAX_DEPTH } from "../core/diagnostics/index.ts";
+import { itemsAt, type Json, memberOf, stringAt } from "../core/json/index.ts";
 import { toPlain } from "./expand.ts";
 import { flatten } from "./flatten.ts";
 import { checkRules, readInput } from "./input.ts";

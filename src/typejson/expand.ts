@@ -1,8 +1,8 @@
 import type { StandardSchemaV1 } from "@standard-schema/spec";
-import type { Diagnostic } from "../diagnostics/index.ts";
-import type { Json } from "../json/index.ts";
-import { canonicalDecimal } from "../number/index.ts";
-import type { Path } from "../value/index.ts";
+import type { Diagnostic } from "../core/diagnostics/index.ts";
+import type { Json } from "../core/json/index.ts";
+import { canonicalDecimal } from "../core/number/index.ts";
+import type { Path } from "../core/value/index.ts";
 import { complete } from "./complete.ts";
 import { Decimal, valueError } from "./flatten.ts";
 import { type Input, type RulesInput, readInput, toPlace } from "./input.ts";

@@ -1,4 +1,4 @@
-import type { Json } from "../json/index.ts";
+import type { Json } from "../core/json/index.ts";
 import { effectiveMember, embeddedIn, itemsOf, normalForm, scalarForm } from "./normal-form.ts";
 import type { Place } from "./place.ts";
 

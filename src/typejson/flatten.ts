@@ -1,6 +1,6 @@
-import { DiagnosticError, error, MAX_DEPTH } from "../diagnostics/index.ts";
-import type { Json } from "../json/index.ts";
-import type { Path } from "../value/index.ts";
+import { DiagnosticError, error, MAX_DEPTH } from "../core/diagnostics/index.ts";
+import type { Json } from "../core/json/index.ts";
+import type { Path } from "../core/value/index.ts";
 import { describePointer, printPointer } from "./pointer.ts";
 
 const DECIMAL: unique symbol = Symbol.for("terrajson.decimal");

@@ -1,4 +1,4 @@
-import { canonicalDecimal } from "../number/index.ts";
+import { canonicalDecimal } from "../core/number/index.ts";
 
 const DECIMAL_SUFFIXES: Readonly<Record<string, number>> = {
   n: -9,

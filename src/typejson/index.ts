@@ -6,15 +6,7 @@ export { checkRules, type Input, type RulesInput } from "./input.ts";
 export { type Plan, plan, plannedState, type Refreshed, refresh, type Settled, settle } from "./life-cycle.ts";
 export { describePointer, patternStep, printPointer } from "./pointer.ts";
 export { PRESETS, type Preset } from "./presets.ts";
-export {
-  type Diff,
-  type DiffOptions,
-  diff,
-  equal,
-  normalize,
-  redact,
-  satisfies,
-} from "./relations.ts";
+export { type Diff, type DiffOptions, diff, equal, normalize, redact, satisfies } from "./relations.ts";
 export type { Edit, Excuse } from "./report.ts";
 export type { Rule, Rules } from "./rule.ts";
 export { fromTerraform, toTerraform } from "./terraform-value.ts";

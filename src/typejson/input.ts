@@ -1,6 +1,6 @@
-import { type Diagnostic, DiagnosticError } from "../diagnostics/index.ts";
-import { type DocumentResult, type Json, parseDocument } from "../json/index.ts";
-import type { Value } from "../value/index.ts";
+import { type Diagnostic, DiagnosticError } from "../core/diagnostics/index.ts";
+import { type DocumentResult, type Json, parseDocument } from "../core/json/index.ts";
+import type { Value } from "../core/value/index.ts";
 import { compile } from "./compile.ts";
 import { flatten } from "./flatten.ts";
 import type { Place } from "./place.ts";

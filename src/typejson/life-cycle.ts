@@ -1,5 +1,5 @@
-import type { Json } from "../json/index.ts";
-import type { Path } from "../value/index.ts";
+import type { Json } from "../core/json/index.ts";
+import type { Path } from "../core/value/index.ts";
 import { Comparison } from "./compare.ts";
 import { complete } from "./complete.ts";
 import { type Input, type RulesInput, toDocument, toPlace } from "./input.ts";

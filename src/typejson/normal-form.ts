@@ -1,5 +1,5 @@
-import { type Json, jsonString, type Member, parseDocument } from "../json/index.ts";
-import { canonicalDecimal } from "../number/index.ts";
+import { type Json, jsonString, type Member, parseDocument } from "../core/json/index.ts";
+import { canonicalDecimal } from "../core/number/index.ts";
 import { FORMATS } from "./formats.ts";
 import type { Place } from "./place.ts";
 

@@ -1,5 +1,5 @@
 import { diffArrays } from "diff";
-import { type Json, memberOf } from "../json/index.ts";
+import { type Json, memberOf } from "../core/json/index.ts";
 import { FeatureIndex, featuresOf, similarity } from "./features.ts";
 import { memberForm, normalForm, UNKNOWN_MARK } from "./normal-form.ts";
 import type { Place } from "./place.ts";

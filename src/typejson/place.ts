@@ -1,4 +1,4 @@
-import type { Member } from "../json/index.ts";
+import type { Member } from "../core/json/index.ts";
 import { type CheckedRule, RULE_NAMES } from "./rule.ts";
 
 /** One step of the tree that all the rules' pointers make. */

@@ -1,4 +1,4 @@
-import type { Path } from "../value/index.ts";
+import type { Path } from "../core/value/index.ts";
 
 /** A step of a rule's pointer that matches any key or item. */
 export const ANY: unique symbol = Symbol("any");

@@ -1,4 +1,4 @@
-import { type Json, printDocument } from "../json/index.ts";
+import { type Json, printDocument } from "../core/json/index.ts";
 import { embeddedIn } from "./normal-form.ts";
 import type { Place } from "./place.ts";
 

@@ -1,4 +1,4 @@
-import type { Json } from "../json/index.ts";
+import type { Json } from "../core/json/index.ts";
 import { Comparison } from "./compare.ts";
 import { valueError } from "./flatten.ts";
 import { type Input, type RulesInput, toDocument, toPlace } from "./input.ts";

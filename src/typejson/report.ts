@@ -1,5 +1,5 @@
-import { type Json, memberOf, printDocument } from "../json/index.ts";
-import type { Path } from "../value/index.ts";
+import { type Json, memberOf, printDocument } from "../core/json/index.ts";
+import type { Path } from "../core/value/index.ts";
 import { effectiveMember } from "./normal-form.ts";
 import type { Place } from "./place.ts";
 import { printPointer } from "./pointer.ts";

@@ -1,5 +1,5 @@
-import { didYouMean } from "../diagnostics/index.ts";
-import type { Json } from "../json/index.ts";
+import { didYouMean } from "../core/diagnostics/index.ts";
+import type { Json } from "../core/json/index.ts";
 import { FORMATS, type Format } from "./formats.ts";
 
 /** What holds at the paths that one pointer matches. docs/typejson.md explains each. */

@@ -1,6 +1,6 @@
-import type { Json } from "../json/index.ts";
-import { isInfinite, parseExactly, printNumber } from "../number/index.ts";
-import { NULL, numberValue, type Path, stringValue, UNKNOWN, type Value } from "../value/index.ts";
+import type { Json } from "../core/json/index.ts";
+import { isInfinite, parseExactly, printNumber } from "../core/number/index.ts";
+import { NULL, numberValue, type Path, stringValue, UNKNOWN, type Value } from "../core/value/index.ts";
 import { valueError } from "./flatten.ts";
 
 /** A Terraform value as a document. Lists, sets and tuples are arrays, and maps are objects. Throws for an infinite number. */

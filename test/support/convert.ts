@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { convert, convertPaths, renderDiagnostic } from "../../src/index.ts";
+import { convert, convertPaths, renderDiagnostic } from "../../src/entries/index.ts";
 import { directory } from "./files.ts";
 
 export function assertNoErrors({ diagnostics }) {

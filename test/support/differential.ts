@@ -1,10 +1,10 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
-import { evaluate, parseHcl } from "../../src/hcl/index.ts";
-import { convert, verify } from "../../src/index.ts";
-import { canonicalDecimal, printNumber } from "../../src/number/index.ts";
-import { encodeType, typeOf } from "../../src/value/index.ts";
+import { evaluate, parseHcl } from "../../src/core/hcl/index.ts";
+import { canonicalDecimal, printNumber } from "../../src/core/number/index.ts";
+import { encodeType, typeOf } from "../../src/core/value/index.ts";
+import { convert, verify } from "../../src/entries/index.ts";
 import { exact, mustRun, run, unformatted } from "./engine.ts";
 import { directory } from "./files.ts";
 import { constantExpression, expression, jsonValue, SCOPE } from "./generate.ts";

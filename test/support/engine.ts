@@ -3,8 +3,8 @@ import { execFile } from "node:child_process";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { TOOLS } from "../../scripts/conda.ts";
-import { parseJson } from "../../src/json/index.ts";
-import { canonicalDecimal } from "../../src/number/index.ts";
+import { parseJson } from "../../src/core/json/index.ts";
+import { canonicalDecimal } from "../../src/core/number/index.ts";
 import { copyOf } from "./files.ts";
 
 const PREFIX = join(TOOLS, "test");

@@ -1,6 +1,6 @@
 // Running `resolve` on a module that is given as text, or as its files.
 import assert from "node:assert/strict";
-import { resolve } from "../../src/resolve.ts";
+import { resolve } from "../../src/entries/resolve.ts";
 import { assertNoErrors } from "./convert.ts";
 import { directory } from "./files.ts";
 

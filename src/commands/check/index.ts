@@ -1,0 +1,1 @@
+export { type CheckOptions, type CheckResult, check } from "./check-paths.ts";

@@ -1,0 +1,54 @@
+// Keeps `--out` away from the files that are being converted.
+import { existsSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { fileRole, type Syntax } from "../../config/decode/index.ts";
+import { usageError } from "../../core/diagnostics/index.ts";
+import { isWithin, realPath } from "../../files/index.ts";
+import { engineEntries, pointsSomewhere, type Tree, walk } from "../../files/trees/index.ts";
+
+/** A directory that is read, and the one that its files go to. */
+export interface Route {
+  readonly from: string;
+  readonly to: string;
+  /** The paths of its files. */
+  readonly files: readonly string[];
+}
+
+/** Throws a `DiagnosticError` if writing along the routes could change a source, or anything that a source leads to. */
+export function guardSources(routes: readonly Route[], trees: readonly Tree[], out: string, syntax: Syntax): void {
+  // Nothing is in a directory that is not there yet.
+  const existing = routes.filter(({ to }) => existsSync(to));
+  if (existing.length === 0) return;
+  const refuse = (detail: string, path: string): never => {
+    throw usageError(
+      "The output would go among the sources",
+      `${detail} Choose a directory of its own for --out.`,
+      path,
+    );
+  };
+  const named = trees
+    .flatMap(({ graph }) => graph.named.all)
+    .filter((each) => pointsSomewhere(each) && each.rest === undefined);
+  const modules = named.filter(({ kind }) => kind === "module").map(({ path }) => path);
+  const directories = new Set([...routes.map(({ from }) => from), ...modules].map(realPath));
+  const files = new Set([...routes.flatMap((route) => route.files), ...named.map(({ path }) => path)].map(realPath));
+  for (const { from, to, files: own } of existing) {
+    const real = realPath(to);
+    if (real === realPath(from))
+      throw usageError(
+        "The output directory is the source directory",
+        "A translation beside its source would declare everything twice. Use --write.",
+      );
+    if (directories.has(real))
+      refuse(`The files of ${from} would be written into this directory, which is read too.`, to);
+    const names = own.map((path) => basename(path)).flatMap((name) => Object.values(fileRole(name)?.names ?? [name]));
+    const touched = names.find((name) => files.has(join(real, name)));
+    if (touched !== undefined)
+      refuse("A source leads to this file, by a symbolic link or by its path.", join(to, touched));
+  }
+  // An earlier run's output has translations in it. A directory of the tree that has only what is still to convert is none.
+  if (!trees.some(({ root }) => isWithin(realPath(root), realPath(out)))) return;
+  const inside = walk(out, { ignore: false }).flatMap(engineEntries);
+  if (inside[0] && inside.every(({ name }) => fileRole(name)?.syntax !== syntax))
+    refuse("It lies in the tree, and has configuration of its own.", dirname(inside[0].path));
+}

@@ -1,0 +1,3 @@
+export { type ConvertOptions, type ConvertTextOptions, convert, convertFile } from "./convert-file.ts";
+export { type ConvertPathsOptions, type ConvertPathsResult, convertPaths, type ModuleResult } from "./convert-paths.ts";
+export { convertFiles, convertGeneric, genericSources, parse } from "./hcl2json.ts";

@@ -1,0 +1,1 @@
+export { readDocument, readRules } from "./documents.ts";

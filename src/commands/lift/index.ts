@@ -1,0 +1,1 @@
+export { liftPaths } from "./lift-paths.ts";

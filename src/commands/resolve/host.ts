@@ -1,0 +1,109 @@
+// The system, as functions may use it.
+import { constants, createHash, privateDecrypt } from "node:crypto";
+import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { createRequire } from "node:module";
+import { homedir } from "node:os";
+import { basename, dirname, join, resolve, sep } from "node:path";
+import { gunzipSync } from "node:zlib";
+import { MAX_SIZE } from "../../core/diagnostics/index.ts";
+import type { Host } from "../../core/functions/index.ts";
+import { Abort } from "../../core/hcl/index.ts";
+
+const MAX_LISTED = 1_000_000;
+const MAX_PATH = 4096;
+
+/** IANA's names for what the library encodes as the engine does. It also takes names that are none, such as `utf8`. */
+const ENCODINGS =
+  /^(?:utf-8|utf-16[lb]e|us-ascii|iso-8859-(?:[1-9]|1[03-6])|latin[1-6]|windows-(?:125[0-8]|874)|koi8-[ru]|ibm(?:437|85[025]|86[02356])|macintosh|shift_jis|euc-(?:jp|kr)|gbk|gb18030|big5)$/i;
+
+function iconv(): typeof import("iconv-lite") {
+  return createRequire(import.meta.url)("iconv-lite");
+}
+
+function decodeText(bytes: Uint8Array, encoding: string): string | undefined {
+  const hasMark = (first: number): boolean => bytes[0] === first && bytes[1] === (first ^ 1);
+  // Plain UTF-16 is big-endian, unless a mark says otherwise.
+  if (/^utf-16$/i.test(encoding))
+    return decodeText(bytes.subarray(hasMark(0xff) || hasMark(0xfe) ? 2 : 0), hasMark(0xff) ? "utf-16le" : "utf-16be");
+  if (!ENCODINGS.test(encoding) || (/^utf-16/i.test(encoding) && bytes.length % 2 === 1)) return undefined;
+  return iconv().decode(Buffer.from(bytes), encoding, { stripBOM: false });
+}
+
+function encodeText(text: string, encoding: string): Uint8Array | undefined {
+  if (/^utf-16$/i.test(encoding)) return encodeText(`\ufeff${text}`, "utf-16be");
+  const bytes = ENCODINGS.test(encoding) ? iconv().encode(text, encoding) : undefined;
+  return bytes && decodeText(bytes, encoding) === text ? bytes : undefined;
+}
+
+function attempt<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch {
+    return undefined;
+  }
+}
+
+/** Node no longer removes the padding of PKCS #1 v1.5 itself. */
+function decryptRsa(bytes: Uint8Array, key: string): Uint8Array | undefined {
+  const block = attempt(() => privateDecrypt({ key, padding: constants.RSA_NO_PADDING }, bytes));
+  const end = block?.[0] === 0 && block[1] === 2 ? block.indexOf(0, 2) : -1;
+  return end >= 10 ? block?.subarray(end + 1) : undefined;
+}
+
+/** Where a path leads, as far as it exists. */
+function realPath(path: string): string {
+  return existsSync(path) || dirname(path) === path
+    ? realpathSync.native(path)
+    : join(realPath(dirname(path)), basename(path));
+}
+
+/** Files may be read only within `root` and the `allowed` directories, wherever links lead. */
+export function createHost(root: string, allowed: readonly string[]): Host {
+  const homes = [root, ...allowed].map((each) => join(realPath(resolve(each)), sep));
+  const confined = (path: string): string => {
+    if (path.length > MAX_PATH) throw new Abort(`The path is longer than ${MAX_PATH} characters`);
+    const real = realPath(resolve(root, path));
+    if (homes.some((home) => join(real, sep).startsWith(home))) return real;
+    throw new Abort("The path is outside the root module's directory. Allow its directory with --allow-read");
+  };
+  const statOf = (path: string): ReturnType<typeof statSync> => attempt(() => statSync(path));
+  const listFiles = (
+    directory: string,
+    depth: number,
+    above: readonly string[],
+    prefix: string,
+    found: string[],
+  ): string[] => {
+    for (const entry of attempt(() => readdirSync(directory, { withFileTypes: true })) ?? []) {
+      const path = join(directory, entry.name);
+      const stats = entry.isSymbolicLink() ? statOf(path) : entry;
+      if (stats?.isFile() && found.push(prefix + entry.name) > MAX_LISTED)
+        throw new Abort(`The directory has more than ${MAX_LISTED} files`);
+      const real = stats?.isDirectory() && depth > 1 ? confined(path) : undefined;
+      if (real && !above.includes(real)) listFiles(real, depth - 1, [...above, real], `${prefix}${entry.name}/`, found);
+    }
+    return found;
+  };
+  return {
+    home: homedir(),
+    absolutePath: (path) => resolve(root, path).replaceAll(sep, "/"),
+    kindOf(path) {
+      const stats = statOf(confined(path));
+      return stats && (stats.isFile() ? "file" : "other");
+    },
+    readFile(path) {
+      const stats = statOf(confined(path));
+      if (stats?.isFile() && stats.size > MAX_SIZE)
+        throw new Abort(`The file is larger than ${MAX_SIZE / 2 ** 20} MiB`);
+      const bytes = stats?.isFile() ? attempt(() => readFileSync(confined(path))) : undefined;
+      if (stats?.isFile() && !bytes) throw new Abort("The file cannot be read");
+      return bytes;
+    },
+    listFiles: (directory, depth) => listFiles(confined(directory), depth, [confined(directory)], "", []),
+    digest: (algorithm, bytes) => createHash(algorithm).update(bytes).digest(),
+    gunzip: (bytes) => attempt(() => gunzipSync(bytes, { maxOutputLength: MAX_SIZE })),
+    decryptRsa,
+    encodeText,
+    decodeText,
+  };
+}

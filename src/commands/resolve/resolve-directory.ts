@@ -1,0 +1,67 @@
+import {
+  evaluateInTree,
+  hideSensitive,
+  printResolution,
+  resolveTree,
+  unknownReasons,
+} from "../../config/resolve/index.ts";
+import { type Diagnostic, isDiagnosticError, Source, usageError } from "../../core/diagnostics/index.ts";
+import { mapInner, NULL, printTypeJson, printValueJson, typeOf, type Value } from "../../core/value/index.ts";
+import { openTree, type ResolveOptions } from "./open-tree.ts";
+
+export interface ResolveResult {
+  /** JSON on one line. It is absent when there is an error. */
+  readonly text?: string;
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+export interface EvaluateResult extends ResolveResult {
+  /** The value's type, in JSON as a plan has it. */
+  readonly type?: string;
+  /** For each reason, the JSON Pointers of the parts that are unknown for it. In `text` they are null. */
+  readonly unknown?: ReadonlyMap<string, readonly string[]>;
+}
+
+function guarded<T extends ResolveResult>(work: () => T): T | ResolveResult {
+  try {
+    return work();
+  } catch (thrown) {
+    if (!isDiagnosticError(thrown)) throw thrown;
+    return { diagnostics: [thrown.diagnostic] };
+  }
+}
+
+/** The values that a root module's configuration gives its resources and outputs. It is not a plan: what providers supply is unknown. */
+export function resolve(directory: string, options: ResolveOptions = {}): ResolveResult {
+  return guarded(() => {
+    const { tree, assignments } = openTree(directory, options);
+    if (tree.root.files.length === 0)
+      throw usageError("There is no configuration here", "The directory has no .tf or .tf.json file.", directory);
+    const { result, diagnostics } = resolveTree(tree, assignments);
+    return { ...(result && { text: printResolution(result, options.showSensitive === true) }), diagnostics };
+  });
+}
+
+function nullForUnknown(value: Value): Value {
+  return value.kind === "unknown" ? NULL : mapInner(value, nullForUnknown);
+}
+
+/** The value of an expression, as `terraform console` gives it in `directory`, by default the current one. */
+export function evaluate(
+  expression: string,
+  options: ResolveOptions & { readonly directory?: string | undefined } = {},
+): EvaluateResult {
+  return guarded(() => {
+    const { tree, assignments } = openTree(options.directory ?? ".", options);
+    const { result, diagnostics } = evaluateInTree(new Source("<expression>", expression), tree, assignments);
+    const value = result && (options.showSensitive ? result : hideSensitive(result));
+    return {
+      ...(value && {
+        text: `${printValueJson(nullForUnknown(value))}\n`,
+        type: printTypeJson(typeOf(value)),
+        unknown: unknownReasons(value),
+      }),
+      diagnostics,
+    };
+  });
+}

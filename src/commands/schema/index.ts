@@ -1,0 +1,1 @@
+export { pullSchemas } from "./schema-pull.ts";

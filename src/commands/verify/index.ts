@@ -1,0 +1,1 @@
+export { type VerifyOptions, type VerifyResult, verify } from "./verify-paths.ts";

@@ -1,0 +1,64 @@
+export {
+  argumentAsBlocks,
+  blockAsDynamic,
+  dynamicAsBlock,
+  isDynamic,
+  isOrdered,
+  itemName,
+  plainArgument,
+} from "./block-forms.ts";
+export { commentLines, labelClosing, labelComment, labelOwn } from "./comments.ts";
+export {
+  constantOf,
+  convertToDeclared,
+  declaredType,
+  declaredTypeOf,
+  hasInexactNumber,
+  isFlagSet,
+  variableDefault,
+} from "./constants.ts";
+export { looksLikeJson, type ParsedFile, parseFile, parseSyntax } from "./decode-file.ts";
+export { type DecodeOptions, decodeModule, loadedFiles, type ModuleInput, requiredProviders } from "./decode-module.ts";
+export {
+  bySchema,
+  describeEngineDependence,
+  describeName,
+  describeOwner,
+  describeRejection,
+  describeUnknownType,
+  isLanguageNote,
+  schemaRemedy,
+} from "./describe-note.ts";
+export type { CalledFiles } from "./disclose.ts";
+export {
+  baseName,
+  describeOtherLanguage,
+  fileRole,
+  hiddenFiles,
+  isEngineFile,
+  otherLanguage,
+  type Syntax,
+} from "./file-name.ts";
+export { roleOf } from "./file-role.ts";
+export {
+  type Argument,
+  addressStep,
+  type Block,
+  type Body,
+  blockAddress,
+  type Comment,
+  type ConfigFile,
+  findArgument,
+  findBlocks,
+  findString,
+  type Item,
+  type Module,
+  NO_COMMENT,
+  type Note,
+  type Overridden,
+  type Owner,
+  type Shape,
+} from "./model.ts";
+export { mergeOverrides } from "./overrides.ts";
+export { type Declaration, declaredProviders } from "./providers.ts";
+export { isTemplate } from "./read-argument.ts";

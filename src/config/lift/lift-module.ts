@@ -1,0 +1,125 @@
+import { type Diagnostic, locate, type Source, type Span, warning } from "../../core/diagnostics/index.ts";
+import { children, type Expression, rootName } from "../../core/hcl/index.ts";
+import {
+  type Argument,
+  type Body,
+  type ConfigFile,
+  findArgument,
+  isDynamic,
+  isTemplate,
+  type Module,
+} from "../decode/index.ts";
+import { liftString, looksLikeDocument } from "./lift-string.ts";
+import { assurer } from "./plain-values.ts";
+import { localsReadAsText, passedOn } from "./text-use.ts";
+
+/** Text that takes the place of a span. */
+export interface Replacement extends Span {
+  readonly text: string;
+}
+
+export interface LiftedFile {
+  readonly source: Source;
+  /** In source order. */
+  readonly replacements: readonly Replacement[];
+  /** A warning for each string that looks like JSON and stays. */
+  readonly skipped: readonly Diagnostic[];
+}
+
+/** Finds the JSON that is written by hand in a module's native files, and rewrites it where the document stays the same. */
+export function liftModule(module: Module): LiftedFile[] {
+  const assure = assurer(module);
+  const readAsText = localsReadAsText(module);
+  return module.files
+    .filter(({ syntax }) => syntax === "hcl")
+    .map((file) => new FileLifter(file, assure, readAsText).lift());
+}
+
+export function applyReplacements(text: string, replacements: readonly Replacement[]): string {
+  const pieces = replacements.map(
+    (replacement, at) => text.slice(replacements[at - 1]?.end ?? 0, replacement.start) + replacement.text,
+  );
+  return pieces.join("") + text.slice(replacements.at(-1)?.end ?? 0);
+}
+
+class FileLifter {
+  private readonly file: ConfigFile;
+  private readonly assure: ReturnType<typeof assurer>;
+  private readonly readAsText: ReadonlySet<Argument>;
+  private readonly replacements: Replacement[] = [];
+  private readonly skipped: Diagnostic[] = [];
+
+  constructor(file: ConfigFile, assure: ReturnType<typeof assurer>, readAsText: ReadonlySet<Argument>) {
+    this.readAsText = readAsText;
+    this.file = file;
+    this.assure = assure;
+  }
+
+  lift(): LiftedFile {
+    this.body(this.file.body, new Set());
+    return {
+      source: this.file.source,
+      replacements: this.replacements.sort((left, right) => left.start - right.start),
+      skipped: this.skipped,
+    };
+  }
+
+  private body(body: Body, bound: ReadonlySet<string>): void {
+    for (const item of body.items) {
+      if (item.kind === "argument") this.visit(item.expression, bound, this.obstacle(item, body));
+      else if (!isDynamic(item)) this.body(item.body, bound);
+      else {
+        const iterator = findArgument(item.body, "iterator")?.expression;
+        this.body(item.body, new Set([...bound, (iterator && rootName(iterator)) ?? item.labels[0] ?? ""]));
+      }
+    }
+  }
+
+  private obstacle(argument: Argument, { shape }: Body): string | undefined {
+    const { name, rule } = argument;
+    if (this.readAsText.has(argument)) return "another expression reads the exact text of this local";
+    if (!isTemplate(rule) || rule.dependsOnEngine) return "no function can be called here";
+    if (this.file.role.kind !== "module") return "a test may compare its text";
+    return name === "id" && shape.rule.arguments.has("to") ? "it is an id, which is compared as text" : undefined;
+  }
+
+  /** `obstacle` says why a string here cannot be rewritten. */
+  private visit(node: Expression, bound: ReadonlySet<string>, obstacle: string | undefined): void {
+    if (looksLikeDocument(node)) {
+      const outcome = obstacle
+        ? { reason: obstacle }
+        : liftString(node, this.file.code, (inner) => this.assure(inner, bound));
+      if ("text" in outcome) this.replace(node, outcome.text);
+      else
+        this.skipped.push(
+          warning(
+            "lift/skipped",
+            "This string was left as it is",
+            `The cause: ${outcome.reason}.`,
+            locate(this.file.source, { start: node.start, end: node.start + 1 }),
+          ),
+        );
+      return;
+    }
+    const inner = node.kind === "for" ? new Set([...bound, node.valueName, node.keyName ?? ""]) : bound;
+    const passed = new Set(passedOn(node));
+    for (const child of children(node)) {
+      this.visit(
+        child,
+        inner,
+        obstacle ??
+          (passed.has(child)
+            ? undefined
+            : `its exact text matters to the ${node.kind === "call" ? `call of ${node.name}` : "expression"} around it`),
+      );
+    }
+  }
+
+  private replace({ start, end }: Span, replacement: string): void {
+    const { source } = this.file;
+    const lineStart = start - source.position(start).column + 1;
+    const indent = /^[ \t]*/.exec(source.text.slice(lineStart, Math.min(start, lineStart + 200)))?.[0] ?? "";
+    const lineEnd = source.text[lineStart - 2] === "\r" ? "\r\n" : "\n";
+    this.replacements.push({ start, end, text: replacement.replaceAll("\n", lineEnd + indent) });
+  }
+}

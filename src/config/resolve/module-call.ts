@@ -1,0 +1,114 @@
+import { DiagnosticError, didYouMean, error, type Location } from "../../core/diagnostics/index.ts";
+import {
+  convertValue,
+  DYNAMIC,
+  hasDynamic,
+  type Type,
+  typeOf,
+  UNKNOWN,
+  unknownBecause,
+  type Value,
+} from "../../core/value/index.ts";
+import { type Argument, type Block, declaredType, findArgument } from "../decode/index.ts";
+import type { Declarations } from "./declarations.ts";
+import { givenItems, type Layers } from "./layers.ts";
+import { lazyObject } from "./lazy.ts";
+import type { ModuleInstance, Placement } from "./module-instance.ts";
+import { gather, keySuffix, repetitionOf } from "./repetition.ts";
+import { MAX_MODULE_DEPTH } from "./setting.ts";
+
+export interface ResolvedCall {
+  readonly address: string;
+  readonly at: Location;
+  readonly instances: readonly ModuleInstance[];
+  /** Why it has no instances here, though the engine may have some. */
+  readonly unknown?: string;
+  /** What a reference to it gives. */
+  readonly value: Value;
+}
+
+function argumentsOf(layers: Layers): Map<string, Argument> {
+  return new Map(givenItems(layers).flatMap((item) => (item.kind === "argument" ? [[item.name, item]] : [])));
+}
+
+/** The type of every instance of a module, if its outputs declare all of it. */
+function instanceType({ outputs }: Declarations): Type | undefined {
+  const attributes = new Map([...outputs].map(([name, { body }]) => [name, declaredType(body)?.type ?? DYNAMIC]));
+  const type = typeOf(convertValue(UNKNOWN, { kind: "object", attributes }) as Value);
+  return hasDynamic(type) ? undefined : type;
+}
+
+export function resolveCall(
+  block: Block,
+  caller: ModuleInstance,
+  instantiate: (declarations: Declarations, placement: Placement) => ModuleInstance,
+): ResolvedCall {
+  const { setting, placement } = caller;
+  const [name = ""] = block.labels;
+  const [address, at] = [`${caller.prefix}module.${name}`, caller.declarations.locate(block)];
+  const repetition = repetitionOf(block, address, caller);
+  // A call with no instances needs nothing of its module.
+  const missing = (unknown: string): ResolvedCall =>
+    repetition.turns.length === 0
+      ? { address, at, instances: [], value: gather(repetition, [], address) }
+      : { address, at, instances: [], unknown, value: unknownBecause(`${address} is not resolved: ${unknown}`) };
+  const [source, version] = ["source", "version"].map((each) => {
+    const argument = findArgument(block.body, each);
+    const value = argument && caller.evaluate(argument);
+    if (value?.sensitive) setting.fail(`The module's ${each} is sensitive`, "It would be shown in paths.", at);
+    return value?.kind === "string" && !value.sensitive ? value.value : undefined;
+  });
+  if (repetition.unknown !== undefined) return missing(repetition.unknown);
+  if (source === undefined) return missing("its source is unknown");
+  const isLocal = /^\.\.?[/\\]/.test(source);
+  const key = [...placement.calls.map((call) => call.name), name].join(".");
+  const directory = isLocal
+    ? setting.tree.local(`${caller.declarations.directory}/${source.replaceAll("\\", "/")}`)
+    : setting.tree.installed(key, source, version);
+  const declarations = directory === undefined ? undefined : setting.declarations(directory);
+  if (!declarations && isLocal)
+    setting.fail("The module's directory does not exist", "Its source is relative to the directory of this file.", at);
+  if (!declarations || directory === undefined) return missing('it is not installed, which "terraform get" does');
+  const calls = [...placement.calls, { name, directory }];
+  if (directory === "." || placement.calls.some((call) => call.directory === directory))
+    throw new DiagnosticError(
+      error(
+        "resolve/cycle",
+        "A module calls itself",
+        `The calls are ${[".", ...calls.map((call) => call.directory)].map((each) => `"${each}"`).join(" -> ")}.`,
+        at,
+      ),
+    );
+  if (calls.length > MAX_MODULE_DEPTH)
+    throw new DiagnosticError(
+      error("input/too-deep", "Modules nest too deep", `The limit is ${MAX_MODULE_DEPTH} levels.`, at),
+    );
+
+  const given = argumentsOf(caller.declarations.layers(block));
+  for (const [each, argument] of given)
+    if (!declarations.variables.has(each))
+      setting.fail(
+        `The module has no variable "${each}"`,
+        `Remove it.${didYouMean(each, [...declarations.variables.keys()])}`,
+        caller.declarations.locate(argument),
+      );
+  for (const [each, { body }] of declarations.variables)
+    if (!given.has(each) && !findArgument(body, "default"))
+      setting.fail(`The module needs "${each}"`, "That variable has no default.", at);
+  const instances = repetition.turns.map(({ key: instanceKey, extra }) =>
+    instantiate(declarations, {
+      prefix: `${address}${keySuffix(instanceKey)}.`,
+      calls,
+      supplied(variable) {
+        const argument = given.get(variable);
+        return argument && { value: caller.evaluate(argument, extra), at: caller.declarations.locate(argument) };
+      },
+    }),
+  );
+  const element = setting.engine.name === "terraform" ? instanceType(declarations) : undefined;
+  // Each output is on its own, since two modules may well use each other's.
+  const values = instances.map(({ outputs }) =>
+    lazyObject(outputs, (output) => (outputs.get(output) as () => Value)()),
+  );
+  return { address, at, instances, value: gather(repetition, values, address, element) };
+}

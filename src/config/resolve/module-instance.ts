@@ -1,0 +1,229 @@
+// One instance of a module: what its expressions can refer to.
+
+import { didYouMean, type Location, warning } from "../../core/diagnostics/index.ts";
+import { Abort, type Evaluated, type Expression, evaluate, type Problem } from "../../core/hcl/index.ts";
+import {
+  BOOL,
+  convertValue,
+  innerValues,
+  markSensitive,
+  STRING,
+  stringValue,
+  unknownBecause,
+  type Value,
+} from "../../core/value/index.ts";
+import {
+  type Argument,
+  type Block,
+  convertToDeclared,
+  declaredType,
+  findArgument,
+  findBlocks,
+  isFlagSet,
+} from "../decode/index.ts";
+import type { Declarations } from "./declarations.ts";
+import { lazyObject } from "./lazy.ts";
+import { type ResolvedCall, resolveCall } from "./module-call.ts";
+import { type ResolvedResource, resolveResource, resourceAddress } from "./resources.ts";
+import { describeDoubt } from "./schema-findings.ts";
+import { type Evaluator, type Extra, NO_EXTRA, type Reaction, type Setting, type Supplied } from "./setting.ts";
+import { variableValue } from "./variables.ts";
+
+/** For one expression. Loops within loops over real inputs take a few million. */
+const MAX_STEPS = 50_000_000;
+
+export interface Placement {
+  readonly prefix: string;
+  /** The names of the calls that lead to it, and their directories. */
+  readonly calls: readonly { readonly name: string; readonly directory: string }[];
+  supplied(name: string): Supplied | undefined;
+}
+
+export function sentenceOf({ message }: Problem): string {
+  return /[.?]$/.test(message) ? message : `${message}.`;
+}
+
+/** A resource as a whole is unknown, but still holds its attributes. */
+function holdsSecret(value: Value): boolean {
+  const parts = value.kind === "unknown" ? [...(value.known?.values() ?? [])] : innerValues(value);
+  return value.sensitive === true || parts.some(holdsSecret);
+}
+
+/** The one problem of an expression that is reported. */
+export function gravest(problems: readonly Problem[]): Problem | undefined {
+  return problems.find(({ doubt }) => doubt?.severity !== "warning") ?? problems[0];
+}
+
+export class ModuleInstance implements Evaluator {
+  readonly setting: Setting;
+  readonly declarations: Declarations;
+  readonly prefix: string;
+  readonly placement: Placement;
+  readonly variables: ReadonlyMap<string, () => Value>;
+  readonly locals: ReadonlyMap<string, () => Value>;
+  readonly outputs: ReadonlyMap<string, () => Value>;
+  readonly calls: ReadonlyMap<string, () => ResolvedCall>;
+  /** By their addresses within the module. */
+  readonly resources = new Map<string, () => ResolvedResource>();
+  private readonly roots = new Map<string, Value>();
+  private readonly shared = new Map<Expression, Value>();
+
+  constructor(setting: Setting, declarations: Declarations, placement: Placement) {
+    this.setting = setting;
+    this.declarations = declarations;
+    this.placement = placement;
+    this.prefix = placement.prefix;
+    const lazily = <Item extends Block | Argument, T>(
+      word: string,
+      all: ReadonlyMap<string, Item>,
+      compute: (item: Item, name: string) => T,
+    ): Map<string, () => T> =>
+      new Map(
+        [...all].map(([name, item]) => [
+          name,
+          setting.lazily(`${this.prefix}${word}.${name}`, declarations.locate(item), () => compute(item, name)),
+        ]),
+      );
+    this.variables = lazily("var", declarations.variables, (block, name) =>
+      variableValue(block, placement.supplied(name), this),
+    );
+    this.locals = lazily("local", declarations.locals, (argument) => this.evaluate(argument));
+    this.outputs = lazily("output", declarations.outputs, (block) => this.output(block));
+    this.calls = lazily("module", declarations.calls, (block) =>
+      resolveCall(block, this, (inner, place) => new ModuleInstance(setting, inner, place)),
+    );
+    for (const block of Object.values(declarations.resources).flatMap((types) =>
+      [...types.values()].flatMap((names) => [...names.values()]),
+    ))
+      this.resources.set(
+        resourceAddress(block),
+        setting.lazily(this.prefix + resourceAddress(block), declarations.locate(block), () =>
+          resolveResource(block, this),
+        ),
+      );
+  }
+
+  evaluate(argument: Argument, extra: Extra = NO_EXTRA, reaction: Reaction = "fail"): Value {
+    const { value, problems } = this.evaluateExpression(argument.expression, extra);
+    const problem = gravest(problems);
+    if (!problem) return value;
+    if (problem.doubt) {
+      const severity = reaction === "warn" ? "warning" : problem.doubt.severity;
+      this.setting.report(describeDoubt({ ...problem.doubt, severity }, this.declarations.locate(argument)));
+      return value;
+    }
+    this.setting[reaction](
+      `Cannot evaluate "${argument.name}"`,
+      sentenceOf(problem),
+      this.declarations.locate(argument, problem),
+    );
+    return unknownBecause("it has an error");
+  }
+
+  evaluateExpression(expression: Expression, extra: Extra = NO_EXTRA): Evaluated {
+    const environment = {
+      call: this.setting.call,
+      maxSteps: MAX_STEPS,
+      shared: { values: this.shared, except: ["count", "each", ...extra.keys()] },
+    };
+    return evaluate(expression, (name) => extra.get(name) ?? this.root(name), environment);
+  }
+
+  verify(conditions: readonly Block[], subject: string, extra?: Extra): void {
+    for (const { body, type } of conditions) {
+      const [condition, message] = [findArgument(body, "condition"), findArgument(body, "error_message")];
+      const verdict = condition && convertValue(this.evaluate(condition, extra), BOOL);
+      if (!condition || verdict?.kind === "unknown" || (verdict?.kind === "bool" && verdict.value)) continue;
+      const text = message && convertValue(this.evaluate(message, extra), STRING);
+      const detail =
+        verdict?.kind !== "bool"
+          ? "Its condition is neither true nor false."
+          : text?.kind === "string" && !text.sensitive
+            ? text.value.trim()
+            : "Its message is sensitive or unknown.";
+      this.setting.fail(`A ${type} of ${subject} fails`, detail, this.declarations.locate(condition));
+    }
+  }
+
+  /** Evaluates what nothing may refer to, and checks the variables. */
+  complete(): void {
+    for (const each of [...this.variables.values(), ...this.locals.values(), ...this.outputs.values()]) each();
+    for (const [name, { body }] of this.declarations.variables)
+      this.verify(findBlocks(body, "validation"), `${this.prefix}var.${name}`);
+  }
+
+  private output(block: Block): Value {
+    const { body, labels } = block;
+    const [argument, constraint] = [findArgument(body, "value"), declaredType(body)];
+    const fail = (detail: string, at: Location = this.declarations.locate(block)): Value => {
+      this.setting.fail(`Invalid output "${labels[0]}"`, detail, at);
+      return unknownBecause("it has an error");
+    };
+    if (!argument) return fail("It has no value.");
+    if (this.prefix === "" && isFlagSet(body, "ephemeral"))
+      return fail("An output of the root module cannot be ephemeral.");
+    this.verify(findBlocks(body, "precondition"), `${this.prefix}output.${labels[0]}`);
+    const value = constraint ? convertToDeclared(this.evaluate(argument), constraint) : this.evaluate(argument);
+    if (value.kind === "mismatch") return fail(`It does not fit its type: ${value.message}.`);
+    if (isFlagSet(body, "ephemeral")) return unknownBecause(`${this.prefix}output.${labels[0]} is ephemeral`);
+    const isUndeclaredSecret = this.prefix === "" && !isFlagSet(body, "sensitive") && holdsSecret(value);
+    if (isUndeclaredSecret)
+      this.setting.report(
+        warning(
+          "resolve/invalid",
+          `Output "${labels[0]}" holds a sensitive value`,
+          "The engine refuses it without sensitive = true. Here all of it counts as sensitive.",
+          this.declarations.locate(block),
+        ),
+      );
+    return markSensitive(value, isFlagSet(body, "sensitive") || isUndeclaredSecret);
+  }
+
+  private root(name: string): Value | undefined {
+    const value = this.roots.get(name) ?? this.makeRoot(name);
+    this.roots.set(name, value);
+    return value;
+  }
+
+  private makeRoot(root: string): Value {
+    const { resources, directory } = this.declarations;
+    const { host, workspace } = this.setting.tree;
+    const named = (names: ReadonlyMap<string, unknown>, path: string, read: (name: string) => Value): Value =>
+      lazyObject(names, read, (name) => `${path}.${name} is not declared.${didYouMean(name, [...names.keys()])}`);
+    const cells = (all: ReadonlyMap<string, () => Value>): Value =>
+      named(all, root, (name) => (all.get(name) as () => Value)());
+    const constants = (all: Readonly<Record<string, Value>>): Value =>
+      named(new Map(Object.entries(all)), root, (name) => all[name] as Value);
+    const ofType = (kind: keyof typeof resources, type: string): Value => {
+      const path = kind === "resource" ? type : `${kind}.${type}`;
+      return named(
+        resources[kind].get(type) ?? new Map(),
+        path,
+        (name) => (this.resources.get(`${path}.${name}`) as () => ResolvedResource)().value,
+      );
+    };
+    if (root === "var" || root === "local") return cells(root === "var" ? this.variables : this.locals);
+    if (root === "module")
+      return named(this.calls, root, (name) => (this.calls.get(name) as () => ResolvedCall)().value);
+    if (root === "path")
+      return constants({
+        module: stringValue(directory),
+        root: stringValue("."),
+        cwd: stringValue(host.absolutePath(".")),
+      });
+    if (root === "terraform" || (root === "tofu" && this.setting.engine.name === "opentofu"))
+      return constants({
+        workspace: stringValue(workspace),
+        applying: unknownBecause(`${root}.applying differs between plan and apply`, BOOL),
+      });
+    if (root === "data" || root === "ephemeral" || root === "resource")
+      return named(resources[root], root, (type) => ofType(root, type));
+    if (!resources.resource.has(root))
+      throw new Abort(
+        ["count", "each", "self"].includes(root)
+          ? `"${root}" is not available here`
+          : `There is no resource of the type "${root}"`,
+      );
+    return ofType("resource", root);
+  }
+}

@@ -1,0 +1,123 @@
+// `count`, `for_each` and OpenTofu's `enabled`.
+
+import { type InstanceKey, printAddressKey } from "../../core/address/index.ts";
+import { fromIndex, toSafeInteger } from "../../core/number/index.ts";
+import {
+  BOOL,
+  convertValue,
+  isWhollyKnown,
+  NULL,
+  NUMBER,
+  numberValue,
+  reasonOf,
+  STRING,
+  sortedEntries,
+  stringValue,
+  type Type,
+  unknownBecause,
+  type Value,
+} from "../../core/value/index.ts";
+import { type Argument, type Block, findArgument, findBlocks } from "../decode/index.ts";
+import { type Evaluator, type Extra, NO_EXTRA } from "./setting.ts";
+
+export interface Turn {
+  readonly key: InstanceKey | undefined;
+  readonly extra: Extra;
+}
+
+export interface Repetition {
+  readonly by: "count" | "for_each" | "enabled" | undefined;
+  /** If they are not known, one turn that stands for all. */
+  readonly turns: readonly Turn[];
+  /** Why they are not known, if they are not. */
+  readonly unknown?: string;
+}
+
+function extraOf(name: string, members: Readonly<Record<string, Value>>): Extra {
+  return new Map([[name, { kind: "object", entries: new Map(Object.entries(members)) }]]);
+}
+
+export function keySuffix(key: InstanceKey | undefined): string {
+  return key === undefined ? "" : `[${typeof key === "string" ? printAddressKey(key) : key}]`;
+}
+
+export function repetitionOf(block: Block, address: string, module: Evaluator): Repetition {
+  const { body } = block;
+  const { setting, declarations } = module;
+  const [enabled = [], ...overriding] = declarations
+    .layers(block)
+    .map((layer) => findBlocks(layer, "lifecycle").flatMap((each) => findArgument(each.body, "enabled") ?? []));
+  for (const each of overriding.flat())
+    setting.warn('"enabled" is not used', "OpenTofu 1.11 ignores it in an override file.", declarations.locate(each));
+  const [argument, other] = [findArgument(body, "count"), findArgument(body, "for_each"), ...enabled].filter(
+    (each): each is Argument => each !== undefined,
+  );
+  if (!argument) {
+    setting.expand(address, 1, declarations.locate(block));
+    return { by: undefined, turns: [{ key: undefined, extra: NO_EXTRA }] };
+  }
+  const by = argument.name as "count" | "for_each" | "enabled";
+  const at = declarations.locate(argument);
+  const value = module.evaluate(argument);
+  const open = (reason: string): Repetition => {
+    const extra =
+      by === "count"
+        ? extraOf("count", { index: unknownBecause(reason, NUMBER) })
+        : extraOf("each", { key: unknownBecause(reason, STRING), value: unknownBecause(reason) });
+    return { by, unknown: reason, turns: [{ key: undefined, extra: by === "enabled" ? NO_EXTRA : extra }] };
+  };
+  const invalid = (detail: string): Repetition => {
+    setting.fail(`Invalid ${by}`, detail, at);
+    return open(`its ${by} has an error`);
+  };
+  if (other) return invalid(`It cannot be used with ${other.name}.`);
+  if (value.kind === "unknown" || (value.kind === "set" && !isWhollyKnown(value)))
+    return open(`its ${by} is unknown, because ${reasonOf(value) ?? "it has an error"}`);
+  if (by === "enabled") {
+    const flag = convertValue(value, BOOL);
+    return flag.kind === "bool"
+      ? { by, turns: flag.value ? [{ key: undefined, extra: NO_EXTRA }] : [] }
+      : invalid("It must be true or false.");
+  }
+  if (by === "count") {
+    const number = convertValue(value, NUMBER);
+    const length = number.kind === "number" ? (toSafeInteger(number.value) ?? -1) : -1;
+    if (length < 0) return invalid("It must be a whole number, and not negative or null.");
+    setting.expand(address, length, at);
+    return {
+      by,
+      turns: Array.from({ length }, (_, key) => ({
+        key,
+        extra: extraOf("count", { index: numberValue(fromIndex(key)) }),
+      })),
+    };
+  }
+  if (value.sensitive) return invalid("It is sensitive, and its keys would be shown in addresses.");
+  const members =
+    value.kind === "set"
+      ? value.items.map((item) => (item.kind === "string" ? ([item.value, item] as const) : undefined))
+      : "entries" in value
+        ? sortedEntries(value.entries)
+        : [undefined];
+  if (!members.every((each) => each !== undefined))
+    return invalid("It must be a map, or a set of strings without null. Put a list through toset().");
+  setting.expand(address, members.length, at);
+  return {
+    by,
+    turns: members.map(([key, each]) => ({ key, extra: extraOf("each", { key: stringValue(key), value: each }) })),
+  };
+}
+
+/** What a reference to the whole block gives, from the value of each turn. With a type for those, it is a list or a map. */
+export function gather(
+  { by, turns, unknown }: Repetition,
+  values: readonly Value[],
+  address: string,
+  element?: Type,
+): Value {
+  if (unknown !== undefined) return unknownBecause(`the instances of ${address} are unknown`);
+  if (by === "count") return element ? { kind: "list", element, items: values } : { kind: "tuple", items: values };
+  if (by !== "for_each") return values[0] ?? NULL;
+  const entries = new Map(turns.map(({ key }, at) => [String(key), values[at] as Value]));
+  return element ? { kind: "map", element, entries } : { kind: "object", entries };
+}

@@ -1,0 +1,200 @@
+import { didYouMean } from "../diagnostics/index.ts";
+import {
+  Abort,
+  applyDefaults,
+  asTraversal,
+  type Call,
+  type Environment,
+  type Evaluation,
+  type Expression,
+  evaluateWithin,
+  isIdentifier,
+  parseTemplate,
+  readTypeConstraint,
+  traversals,
+} from "../hcl/index.ts";
+import {
+  BOOL,
+  boolValue,
+  convertValue,
+  deeplyUnmarked,
+  isWhollyKnown,
+  reasonOf,
+  sizeOf,
+  stringValue,
+  UNKNOWN,
+  unknownBecause,
+  unknownValue,
+  unmarked,
+  type Value,
+} from "../value/index.ts";
+import { COLLECTIONS } from "./collections.ts";
+import { CONVERSIONS } from "./conversions.ts";
+import type { EngineName } from "./define.ts";
+import { type Builtin, type CallContext, CallError, converted, type Host, type Parameter, refuse } from "./define.ts";
+import { ENCODINGS, TOFU_ENCODINGS } from "./encodings.ts";
+import { FILES } from "./files.ts";
+import { FORMATS } from "./format.ts";
+import { NETWORKS, TOFU_NETWORKS } from "./networks.ts";
+import { NUMBERS } from "./numbers.ts";
+import { PATTERNS } from "./patterns.ts";
+import { SETS } from "./sets.ts";
+import { STRINGS } from "./strings.ts";
+import { TIMES } from "./times.ts";
+
+const COMMON = {
+  ...COLLECTIONS,
+  ...CONVERSIONS,
+  ...ENCODINGS,
+  ...FILES,
+  ...FORMATS,
+  ...NETWORKS,
+  ...NUMBERS,
+  ...PATTERNS,
+  ...SETS,
+  ...STRINGS,
+  ...TIMES,
+};
+
+const TABLES: Readonly<Record<EngineName, ReadonlyMap<string, Builtin>>> = {
+  terraform: new Map(Object.entries(COMMON)),
+  opentofu: new Map(Object.entries({ ...COMMON, ...TOFU_ENCODINGS, ...TOFU_NETWORKS })),
+};
+
+/** OpenTofu lets a template call itself. Terraform does not. */
+const MAX_TEMPLATE_DEPTH = 32;
+
+export function functionNames(engine: EngineName): string[] {
+  return [...TABLES[engine].keys(), "can", "try", ...(engine === "terraform" ? ["convert"] : [])];
+}
+
+type Evaluate = (argument: Expression) => Value;
+
+/** The engine's functions, for an evaluation's environment. */
+export function functionsOf(engine: EngineName, host: Host): NonNullable<Environment["call"]> {
+  const templates = new Map<string, ReturnType<typeof parseTemplate>>();
+  const depths = new WeakMap<Evaluation, number>();
+  /** Those that have met a template whose text may be sensitive, and so must not repeat a name from it. */
+  const discreet = new WeakSet<Evaluation>();
+
+  const render = (node: Call, text: string, variables: Value, isFile: boolean, run: Evaluation): Value => {
+    const depth = depths.get(run) ?? 0;
+    if (depth > 0 && engine === "terraform") refuse("a template cannot render another");
+    if (depth === MAX_TEMPLATE_DEPTH)
+      throw new Abort(`Templates render each other more than ${MAX_TEMPLATE_DEPTH} levels deep`);
+    const given = "entries" in variables ? variables.entries : refuse("the variables must be a map or an object");
+    if (![...given.keys()].every(isIdentifier))
+      refuse("the name of a variable starts with a letter, and has only letters, digits and underscores");
+    const { expression, diagnostics } = templates.get(text) ?? templates.set(text, parseTemplate(text)).get(text) ?? {};
+    const line = (start: number | undefined): string =>
+      `line ${text.slice(0, start).split("\n").length} of the template`;
+    if (!expression) return refuse(`${line(diagnostics?.[0]?.subject?.span?.start)}: ${diagnostics?.[0]?.summary}`);
+    const missing = traversals(expression).find(({ root }) => !given.has(root));
+    if (missing) refuse(`the template uses a variable that it is not given${isFile ? `: ${missing.root}` : ""}`);
+    if (!isFile && run.isSensitive) discreet.add(run);
+    depths.set(run, depth + 1);
+    const [value, [problem]] = run.tentatively(() =>
+      evaluateWithin(expression, (name) => given.get(name), [...given.keys()], run),
+    );
+    depths.set(run, depth);
+    if (problem?.doubt) return run.relay(node, problem);
+    return problem ? refuse(`${line(problem.start)}: ${problem.message}`) : value;
+  };
+
+  return (node, evaluate, run) => {
+    const name = node.name.replace(/^core::/, "");
+    const builtin = TABLES[engine].get(name);
+    const shown = depths.get(run) && discreet.has(run) ? "(sensitive)" : name;
+    try {
+      if (name === "try" || name === "can") return attempt(name, node, evaluate, run);
+      if (name === "convert" && engine === "terraform") return convert(node, evaluate);
+      if (name === "templatestring" && engine === "terraform" && node.args[0] && !isReference(node.args[0]))
+        refuse("the template must be a reference, such as local.template");
+      const before = run.problems.length;
+      const args = argumentsOf(node, evaluate, run);
+      if (name.startsWith("provider::")) {
+        for (const each of args ?? []) run.operand(each, true);
+        return unknownBecause(`${shown} is a function of a provider`);
+      }
+      if (!builtin) throw new Abort(`There is no function "${shown}".${didYouMean(shown, functionNames(engine))}`);
+      if (!args || run.problems.length > before) return UNKNOWN;
+      return invoke(builtin, args, {
+        host,
+        run,
+        render: (text, variables, isFile) => render(node, text, variables, isFile, run),
+      });
+    } catch (thrown) {
+      if (!(thrown instanceof CallError)) throw thrown;
+      return run.fail(node, `${shown} cannot take these arguments: ${thrown.message}`);
+    }
+  };
+}
+
+function isReference(node: Expression): boolean {
+  return asTraversal(node) !== undefined || node.kind === "member" || node.kind === "index" || node.kind === "splat";
+}
+
+/** Gives `undefined` if a list that is spread is unknown. */
+function argumentsOf({ args, expands }: Call, evaluate: Evaluate, run: Evaluation): readonly Value[] | undefined {
+  const values = args.map(evaluate);
+  const last = expands ? values.pop() : undefined;
+  if (!last) return values;
+  if (run.operand(last).kind === "unknown") return undefined;
+  return "items" in last ? [...values, ...last.items] : refuse("only a list, a set or a tuple can be spread with ...");
+}
+
+function invoke(
+  { parameters, rest, returns, run: compute }: Builtin,
+  args: readonly Value[],
+  context: CallContext,
+): Value {
+  const { run } = context;
+  if (args.length < parameters.length || (!rest && args.length > parameters.length))
+    refuse(`it takes ${rest ? "at least " : ""}${parameters.length}, and has ${args.length}`);
+  let isKnown = true;
+  const values = args.map((given, at) => {
+    const { type, takesNull, takesUnknown, takesMarks } = (parameters[at] ?? rest) as Parameter;
+    if (type.kind !== "dynamic" || !takesMarks) run.spend(sizeOf(given) >> 3);
+    const value = convertValue(given, type);
+    if (value.kind === "mismatch") return refuse(`argument ${at + 1}: ${value.message}`);
+    if (value.kind === "null" && !takesNull) refuse(`argument ${at + 1} is null`);
+    isKnown &&= takesUnknown === "whole" || (takesUnknown ? value.kind !== "unknown" : isWhollyKnown(value));
+    if (takesMarks === "whole") return value;
+    return takesMarks ? unmarked(run.operand(value)) : deeplyUnmarked(run.operand(value, true));
+  });
+  const result = isKnown
+    ? compute(
+        context,
+        values.map((value, at) => ((parameters[at] ?? rest) as Parameter).read(value)),
+      )
+    : unknownValue(returns);
+  if (typeof result !== "object") return typeof result === "string" ? stringValue(result) : boolValue(result);
+  // What is unknown may come to hold any part of the arguments.
+  if (result.kind === "unknown")
+    for (const [at, value] of values.entries())
+      if (((parameters[at] ?? rest) as Parameter).takesMarks !== "whole") run.reason ??= reasonOf(value);
+  return result;
+}
+
+/** An argument with an unknown part may yet fail, and one in doubt may not, so neither function can choose. */
+function attempt(name: "try" | "can", { args }: Call, evaluate: Evaluate, run: Evaluation): Value {
+  if (args.length === 0 || (name === "can" && args.length > 1))
+    refuse(`it takes ${name === "try" ? "at least " : ""}1`);
+  const causes: string[] = [];
+  for (const argument of args) {
+    const [value, [problem]] = run.tentatively(() => evaluate(argument));
+    if (problem && !problem.doubt) causes.push(problem.message);
+    else if (problem || !isWhollyKnown(value))
+      return run.operand(value, true) && unknownValue(name === "can" ? BOOL : { kind: "dynamic" });
+    else return name === "can" ? boolValue(true) : value;
+  }
+  return name === "can" ? boolValue(false) : refuse(`each of them fails: ${causes.join("; ")}`);
+}
+
+function convert({ args: [value, written, extra] }: Call, evaluate: Evaluate): Value {
+  if (!value || !written || extra) return refuse("it takes a value and a type");
+  const { type, defaults, problems } = readTypeConstraint(written, "");
+  if (problems[0] || (written.kind === "variable" && "element" in type))
+    refuse(problems[0]?.message ?? "a collection needs the type of its elements");
+  return converted(applyDefaults(evaluate(value), type, defaults), type);
+}

@@ -1,0 +1,3 @@
+// The entry point `terrajson/hcl2json`. What it exports is promised to stay.
+
+export { convertFiles, parse } from "../commands/convert/index.ts";

@@ -1,0 +1,10 @@
+// The entry point `terrajson/resolve`. What it exports is promised to stay.
+
+export {
+  type EvaluateResult,
+  evaluate,
+  type ResolveOptions,
+  type ResolveResult,
+  resolve,
+} from "../commands/resolve/index.ts";
+export type { Diagnostic } from "../core/diagnostics/index.ts";

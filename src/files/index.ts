@@ -1,0 +1,4 @@
+export { ancestors, engineFiles, isDirectory, ModuleLoader, readNeighbour } from "./module-files.ts";
+export { ownFile } from "./own-file.ts";
+export { isWithin, realPath } from "./paths.ts";
+export { accessing, describeFailure, readSource, readStream } from "./read.ts";

@@ -1,0 +1,97 @@
+import { closeSync, fstatSync, openSync, readFileSync } from "node:fs";
+import {
+  type Diagnostic,
+  DiagnosticError,
+  describeSizeLimit,
+  error,
+  isDiagnosticError,
+  locatePath,
+  MAX_SIZE,
+  Source,
+} from "../core/diagnostics/index.ts";
+
+// The mark is kept so that `check` can report it in JSON, where the engine rejects it.
+const UTF8 = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
+
+const CAUSES: Readonly<Record<string, string>> = {
+  ENOENT: "It does not exist.",
+  ENOTDIR: "Part of its path is not a directory.",
+  EACCES: "Permission is denied.",
+  EPERM: "Permission is denied.",
+  EISDIR: "It is a directory.",
+  EEXIST: "Something else has that name.",
+  ELOOP: "It is a loop of symbolic links.",
+  EDQUOT: "The disk quota is used up.",
+  EFBIG: "It would be larger than this system allows a file to be.",
+  ENOSPC: "The disk is full.",
+  EROFS: "The file system is read-only.",
+};
+
+/** The diagnostic for something thrown by reading or writing `path`. What is no such failure is thrown on. */
+export function describeFailure(thrown: unknown, path: string, action: "read" | "write" = "read"): Diagnostic {
+  if (isDiagnosticError(thrown)) return thrown.diagnostic;
+  const { code, syscall } = thrown as NodeJS.ErrnoException;
+  if (code === undefined || syscall === undefined) throw thrown;
+  const cause = CAUSES[code] ?? `The system reports ${code}.`;
+  return error(
+    action === "read" ? "input/unreadable" : "convert/write-failed",
+    `Cannot ${action} this path`,
+    cause,
+    locatePath(path),
+  );
+}
+
+/** Runs an operation on `path`, and throws a `DiagnosticError` if the system refuses it. */
+export function accessing<T>(path: string, operation: () => T, action: "read" | "write" = "read"): T {
+  try {
+    return operation();
+  } catch (thrown) {
+    throw new DiagnosticError(describeFailure(thrown, path, action));
+  }
+}
+
+function requireSize(size: number, name: string): void {
+  if (size > MAX_SIZE)
+    throw new DiagnosticError(
+      error("input/too-large", "File too large", describeSizeLimit(MAX_SIZE), locatePath(name)),
+    );
+}
+
+function decode(bytes: Uint8Array, name: string): Source {
+  try {
+    return new Source(name, UTF8.decode(bytes));
+  } catch {
+    const detail = "The engine reads only UTF-8. Save it in that encoding; Windows PowerShell's > writes UTF-16.";
+    throw new DiagnosticError(error("input/not-utf8", "The file is not UTF-8", detail, locatePath(name)));
+  }
+}
+
+/** Reads a UTF-8 file. Throws a `DiagnosticError` if it cannot. */
+export function readSource(path: string): Source {
+  return accessing(path, () => {
+    const descriptor = openSync(path, "r");
+    try {
+      const stats = fstatSync(descriptor);
+      if (stats.isCharacterDevice())
+        throw new DiagnosticError(
+          error("input/unreadable", "Cannot read this path", "It is a device.", locatePath(path)),
+        );
+      requireSize(stats.size, path);
+      return decode(readFileSync(descriptor), path);
+    } finally {
+      closeSync(descriptor);
+    }
+  });
+}
+
+/** Reads a stream, such as standard input, as a UTF-8 file of that name. */
+export async function readStream(stream: AsyncIterable<Uint8Array>, name: string): Promise<Source> {
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of stream) {
+    size += chunk.length;
+    requireSize(size, name);
+    chunks.push(chunk);
+  }
+  return decode(Buffer.concat(chunks), name);
+}

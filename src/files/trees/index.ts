@@ -1,0 +1,6 @@
+export { calledFiles } from "./called-files.ts";
+export { leadsTo, type NamedPath } from "./named-paths.ts";
+export { type DataUse, kindAt, PathGraph } from "./path-graph.ts";
+export { decodeOptions, type Input, type ReadOptions, sourceOf } from "./settings.ts";
+export { modulesOf, noConfiguration, pointsSomewhere, Tree } from "./tree.ts";
+export { type Directory, type Entry, engineEntries, walk } from "./walk.ts";

@@ -1,0 +1,169 @@
+// Which modules call each other, and which files they use.
+import { statSync } from "node:fs";
+import { basename, join, relative, resolve } from "node:path";
+import {
+  fileRole,
+  isEngineFile,
+  otherLanguage,
+  type ParsedFile,
+  parseFile,
+  roleOf,
+} from "../../config/decode/index.ts";
+import { findPaths, foreignUses, type PathUse, templateUses } from "../../config/paths/index.ts";
+import { LOCK_FILE } from "../../config/schema/index.ts";
+import type { Location } from "../../core/diagnostics/index.ts";
+import { engineFiles, isWithin, readNeighbour, realPath } from "../index.ts";
+import { isCertain, leadsTo, type NamedPath, NamedPaths, placesOf } from "./named-paths.ts";
+import type { Directory } from "./walk.ts";
+
+export interface GraphOptions {
+  /** Also follow every word that may be a path. Default false. */
+  readonly withWords?: boolean | undefined;
+  /** Gets each configuration file in the directories as it is read. */
+  readonly onParsed?: (file: ParsedFile) => void;
+}
+
+/** Why a file with a name for configuration must stay as it is. */
+export interface DataUse {
+  readonly named: NamedPath;
+  readonly isCertain: boolean;
+}
+
+function parsePath(path: string): ParsedFile {
+  const source = readNeighbour(path);
+  return parseFile(source, roleOf(source));
+}
+
+/** Any string may look like a path, so one that the system refuses is simply none. */
+export function kindAt(path: string): "file" | "directory" | undefined {
+  try {
+    const stats = statSync(path, { throwIfNoEntry: false });
+    return stats?.isDirectory() ? "directory" : stats?.isFile() ? "file" : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** The modules in some directories, and all the local modules that they call. Directories go by their absolute paths. */
+export class PathGraph {
+  readonly named = new NamedPaths();
+  readonly remoteCalls: Location[] = [];
+  /** The paths that functions read and that are not known in full. */
+  readonly unknownReads: NamedPath[] = [];
+  private readonly uses = new Map<string, readonly PathUse[]>();
+  private readonly callers = new Map<string, Set<string>>();
+  /** The directories that are plainly modules: they call one, are called, or have a lock file. */
+  private readonly evident = new Set<string>();
+  private readonly root: string;
+  private readonly realRoot: string | undefined;
+
+  constructor(root: string, directories: readonly Directory[], options: GraphOptions = {}) {
+    const all = directories.flatMap(({ entries }) => entries);
+    this.root = resolve(root);
+    this.realRoot = all.some(({ isLink }) => isLink) ? realPath(root) : undefined;
+    const hasForeign = all.some(({ name }) => otherLanguage(name));
+    for (const { path, entries } of directories) {
+      const own = entries.filter(({ name }) => isEngineFile(name)).map((entry) => parsePath(entry.path));
+      const foreign = hasForeign
+        ? entries.filter(({ name }) => isForeign(name)).map((entry) => readNeighbour(entry.path))
+        : [];
+      if (entries.some(({ name }) => name === LOCK_FILE)) this.evident.add(resolve(path));
+      if (own.length + foreign.length > 0) this.addModule(resolve(path), own, foreign.flatMap(foreignUses), options);
+      for (const file of own) options.onParsed?.(file);
+    }
+    // The map grows as it is read.
+    for (const called of this.callers.keys())
+      if (!this.uses.has(called) && kindAt(called) === "directory")
+        this.addModule(called, engineFiles(called).map(parsePath), [], options);
+    const files = all.map(({ path }) => resolve(path));
+    for (const [directory, uses] of this.uses) this.place(directory, uses, files);
+  }
+
+  /** The modules that call one, directly or not. */
+  callersOf(directory: string): string[] {
+    const reached = new Set([resolve(directory)]);
+    for (const each of reached) for (const caller of this.callers.get(each) ?? []) reached.add(caller);
+    return [...reached].slice(1);
+  }
+
+  /** Whether a file is plainly part of a module, whatever else is done with it. */
+  isEvident(path: string, user?: string): boolean {
+    const [directory, role] = [resolve(path, ".."), fileRole(path)];
+    if (role?.kind === "variables" && !role.isAutomatic) return false;
+    return role?.kind === "test" || role?.kind === "mock" || directory === user || this.evident.has(directory);
+  }
+
+  /** A path that is not known may be any file, but is not taken for one that is plainly part of a module. */
+  dataUse(path: string): DataUse | undefined {
+    const file = resolve(path);
+    const matches = this.named.matching(file).filter(({ kind }) => kind !== "word");
+    // A glob may miss a file and find its translation.
+    const role = fileRole(file);
+    const twin = role?.names[role.syntax === "hcl" ? "json" : "hcl"];
+    const certain =
+      matches.find((named) => isCertain(named, file)) ??
+      (twin === undefined ? undefined : this.named.matching(twin).find((named) => isCertain(named, twin)));
+    const named = certain ?? matches.find(({ user }) => !this.isEvident(file, user));
+    return named && { named, isCertain: certain !== undefined };
+  }
+
+  private addModule(
+    directory: string,
+    files: readonly ParsedFile[],
+    more: readonly PathUse[],
+    options: GraphOptions,
+  ): void {
+    const { uses, remoteCalls } = findPaths(files, options.withWords ?? false);
+    this.uses.set(directory, [...uses, ...more]);
+    for (const call of remoteCalls) this.remoteCalls.push(call);
+    for (const { path, rest } of uses
+      .filter(({ kind }) => kind === "module")
+      .flatMap((use) => placesOf(use, directory, []))) {
+      this.evident.add(directory);
+      if (rest !== undefined) continue;
+      this.evident.add(path);
+      this.callers.set(path, (this.callers.get(path) ?? new Set()).add(directory));
+    }
+  }
+
+  private place(directory: string, own: readonly PathUse[], files: readonly string[]): void {
+    if (own.length === 0) return;
+    // Tests run from the module above theirs.
+    const roots = [
+      directory,
+      ...this.callersOf(directory),
+      ...(basename(directory) === "tests" ? [resolve(directory, "..")] : []),
+    ];
+    const templates = new Set<string>();
+    const uses = [...own];
+    // The list grows as it is read.
+    for (const use of uses) {
+      for (const named of placesOf(use, directory, roots).flatMap((each) => this.withLinksFollowed(each))) {
+        this.named.add(named);
+        const isRead = named.kind === "read" || named.kind === "template";
+        if (isRead && named.rest !== undefined && !isCertain(named, "")) this.unknownReads.push(named);
+        if (named.kind !== "template" || named.isAdrift) continue;
+        const paths =
+          named.rest === undefined
+            ? [named.path]
+            : files.filter((file) => file.startsWith(named.path) && leadsTo(named, file));
+        for (const path of paths.filter((each) => !templates.has(each) && kindAt(each) === "file")) {
+          templates.add(path);
+          for (const inner of templateUses(readNeighbour(path))) uses.push(inner);
+        }
+      }
+    }
+  }
+
+  /** A path through a symbolic link also names where that leads. */
+  private withLinksFollowed(named: NamedPath): NamedPath[] {
+    if (this.realRoot === undefined || named.kind === "module" || !isWithin(this.root, named.path)) return [named];
+    const path = join(this.root, relative(this.realRoot, realPath(named.path)));
+    return path === named.path ? [named] : [named, { ...named, path }];
+  }
+}
+
+/** Terragrunt includes files of any name. */
+function isForeign(name: string): boolean {
+  return otherLanguage(name) !== undefined || (name.endsWith(".hcl") && !isEngineFile(name) && !name.startsWith("."));
+}

@@ -1,3 +1,0 @@
-// The entry point `terrajson/hcl2json`. What it exports is promised to stay.
-
-export { convertFiles, parse } from "./workspace/index.ts";

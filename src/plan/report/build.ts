@@ -1,0 +1,204 @@
+// A plan as a report.
+
+import { configAddress, parseAddress } from "../../core/address/index.ts";
+import { itemsAt, type Json, memberOf, membersOf, nodeAt, stringAt } from "../../core/json/index.ts";
+import { diff } from "../../typejson/index.ts";
+import { type Gunzip, type Plan, type ResourceChange, viewOf } from "../model/index.ts";
+import type { Surroundings } from "./differences.ts";
+import { RuleBook, type ScopedRules } from "./document-rules.ts";
+import { explainChange, explainDrift, explainValue } from "./explain.ts";
+import { type ReportInput, readable, redactForReport } from "./hidden.ts";
+import { type Counts, type Entry, KINDS, type PlanReport } from "./model.ts";
+
+export interface BuildOptions {
+  /** Besides the presets. */
+  readonly rules?: readonly ScopedRules[] | undefined;
+  /** Also show drift that has no bearing on the plan. */
+  readonly allDrift?: boolean | undefined;
+}
+
+const NO_SCHEMA =
+  'Values shown as (no schema) may be secret. To see them, pass --pull, --schema or --trust-marks, or report on the output of "terraform show -json".';
+
+const COPIES =
+  "A value shown as (sensitive copy), or a key as (sensitive) with a number, is not marked itself, but repeats a secret of the plan.";
+
+export function buildReports(inputs: readonly ReportInput[], gunzip: Gunzip, options: BuildOptions = {}): PlanReport[] {
+  const book = new RuleBook(options.rules ?? []);
+  return redactForReport(inputs, gunzip).map((plan, at) => buildReport(plan, inputs[at] as ReportInput, book, options));
+}
+
+/** The blocks of a configuration, by their addresses. */
+export function configuredResources(
+  module: Json | undefined,
+  prefix: string = "",
+  found: Map<string, Json> = new Map(),
+): Map<string, Json> {
+  for (const resource of itemsAt(module, "resources")) found.set(prefix + stringAt(resource, "address"), resource);
+  for (const { key, value } of membersOf(memberOf(module, "module_calls")))
+    configuredResources(memberOf(value, "module"), `${prefix}module.${key}.`, found);
+  return found;
+}
+
+function buildReport(
+  plan: Plan,
+  { name, coverage, isRedacted }: ReportInput,
+  book: RuleBook,
+  { allDrift }: BuildOptions,
+): PlanReport {
+  const configured = configuredResources(nodeAt(plan.document, ["configuration", "root_module"]));
+  const drifted = new Map(plan.drift.map((change) => [change.address, change]));
+  const around: Surroundings = {
+    book,
+    coverage,
+    isRedacted,
+    expressionsOf: (address) =>
+      configured.has(address)
+        ? (memberOf(configured.get(address), "expressions") ?? { kind: "object", members: [] })
+        : undefined,
+    driftOf: (address) => drifted.get(address),
+  };
+  const changes = plan.changes.flatMap((change) => explainChange(change, around) ?? []);
+  const deferred = plan.deferred.map(({ change, reason }): Entry => {
+    const entry = explainChange(change, around) ?? explainDrift(change, around);
+    return {
+      ...entry,
+      kind: "read",
+      verb: "is deferred to a later plan",
+      notes: [`The reason: ${reason.replaceAll("_", " ")}. Its actions: ${change.actions.join(", ")}.`],
+    };
+  });
+  const actions = itemsAt(plan.document, "action_invocations").map((each) => explainAction(each, book));
+  const outputs = plan.outputs.filter(({ action }) => action !== "no-op");
+  const drift = allDrift ? plan.drift : relevantDrift(plan);
+  const counts = Object.fromEntries(KINDS.map((kind) => [kind, changes.filter((entry) => entry.kind === kind).length]));
+  const having = (test: (change: ResourceChange) => unknown): number => plan.changes.filter(test).length;
+  const isHiding = [...plan.changes, ...drift].some(
+    ({ provider, kind }) => kind !== "no-op" && coverage.doubts(provider),
+  );
+  const shown = {
+    entries: fold([...changes, ...deferred, ...actions]),
+    drift: fold(drift.map((change) => explainDrift(change, around))),
+    outputs: outputs.flatMap((output) => explainValue(output.name, output, book)),
+    failedChecks: plan.checks
+      .filter(({ status }) => status === "fail" || status === "error")
+      .map((check) => ({ ...check, problems: check.problems.map(readable) })),
+  };
+  const notices = [
+    plan.isErrored && "Planning failed. This is only part of the plan, and it cannot be applied.",
+    plan.isApplyable === false &&
+      !plan.isErrored &&
+      changes.some(({ kind }) => kind !== "read") &&
+      "The engine says that this plan cannot be applied.",
+    plan.isComplete === false &&
+      !plan.isErrored &&
+      "The plan is incomplete: it is targeted or has deferred changes, so another must follow.",
+    isRedacted && "This plan was redacted before, so a change to a hidden value does not show.",
+    isHiding && mentions(shown, /\(no schema\)/) && NO_SCHEMA,
+    mentions(shown, /\(sensitive (?:copy|\d+)\)/) && COPIES,
+  ];
+  return {
+    name,
+    counts: {
+      ...counts,
+      import: having(({ isImport }) => isImport),
+      move: having(({ previousAddress }) => previousAddress),
+      forget: having(({ actions: all }) => all.includes("forget")),
+      add: having(({ actions: all }) => all.includes("create")),
+      change: counts.update,
+      destroy: having(({ actions: all }) => all.includes("delete")),
+      deposed: having(({ deposed }) => deposed),
+      cosmetic: changes.filter(({ isCosmetic }) => isCosmetic).length,
+      drift: drift.length,
+      deferred: deferred.length,
+      actions: actions.length,
+      outputs: outputs.length,
+    } as Counts,
+    isErrored: plan.isErrored,
+    isComplete: plan.isComplete !== false,
+    notices: notices.filter((notice) => notice !== false),
+    otherDrift: plan.drift.length - drift.length,
+    ...shown,
+  };
+}
+
+/** Whether any text within a part of a report matches. */
+function mentions(part: unknown, pattern: RegExp): boolean {
+  if (typeof part === "string") return part.includes("(") && pattern.test(part);
+  if (Array.isArray(part)) for (const each of part) if (mentions(each, pattern)) return true;
+  if (typeof part !== "object" || Array.isArray(part)) return false;
+  for (const key in part) if (mentions((part as Record<string, unknown>)[key], pattern)) return true;
+  return false;
+}
+
+function explainAction(invocation: Json, book: RuleBook): Entry {
+  const address = stringAt(invocation, "address") ?? "";
+  const [event, resource] = ["action_trigger_event", "triggering_resource_address"].map((key) =>
+    stringAt(invocation, "lifecycle_action_trigger", key),
+  );
+  const values = viewOf(memberOf(invocation, "config_values"), memberOf(invocation, "config_unknown"));
+  const rows = (values.kind === "object" ? values.members : [])
+    .filter(({ value }) => value.kind !== "null")
+    .flatMap(({ key, value }) => explainValue(key, { action: "create", before: value, after: value }, book));
+  const remark = event ? `${event.replace(/\B[A-Z]/g, " $&").toLowerCase()} of ${resource}` : "";
+  const parsed = parseAddress(address);
+  const module = parsed?.modules.map(({ name }) => `module.${name}`).join(".") ?? "";
+  return {
+    kind: "read",
+    title: address,
+    block: parsed ? configAddress(parsed) : address,
+    verb: "will be invoked",
+    module,
+    type: stringAt(invocation, "type") ?? "",
+    instances: [{ address, remark }],
+    notes: [],
+    rows,
+    isCosmetic: false,
+  };
+}
+
+/** Drift bears on a plan if its object changes, or if a change depends on what drifted. A refresh-only plan has nothing else. */
+function relevantDrift({ drift, changes, relevantAttributes }: Plan): readonly ResourceChange[] {
+  if (changes.length === 0) return drift;
+  const changing = new Set(changes.filter(({ action }) => action !== "no-op").map(({ address }) => address));
+  const wanted = new Map<string, { resource: string; path: readonly unknown[] }[]>();
+  for (const each of relevantAttributes) {
+    const address = parseAddress(each.resource);
+    const block = address ? configAddress(address) : "";
+    if (!wanted.get(block)?.push(each)) wanted.set(block, [each]);
+  }
+  return drift.filter(({ address, parsedAddress, before, after }) => {
+    if (changing.has(address)) return true;
+    const paths = (wanted.get(configAddress(parsedAddress)) ?? []).filter(
+      ({ resource }) => resource === address || !resource.endsWith("]"),
+    );
+    const overlap = (one: readonly unknown[], other: readonly unknown[]): boolean =>
+      one.every((step, at) => at >= other.length || step === other[at]);
+    return (
+      paths.length > 0 && diff(before, after).edits.some((edit) => paths.some(({ path }) => overlap(path, edit.path)))
+    );
+  });
+}
+
+/** Joins the instances of one block that change alike, and sorts by module and weight. */
+function fold(entries: readonly Entry[]): Entry[] {
+  const groups = new Map<string, Entry[]>();
+  for (const entry of entries) {
+    const key = JSON.stringify([entry.block, entry.verb, entry.notes, entry.rows]);
+    if (!groups.get(key)?.push(entry)) groups.set(key, [entry]);
+  }
+  return [...groups.values()]
+    .map((members): Entry => {
+      const first = members[0] as Entry;
+      return members.length === 1
+        ? first
+        : { ...first, title: first.block, instances: members.flatMap(({ instances }) => instances) };
+    })
+    .sort((left, right) =>
+      left.module === right.module
+        ? KINDS.indexOf(left.kind) - KINDS.indexOf(right.kind)
+        : left.module < right.module
+          ? -1
+          : 1,
+    );
+}

@@ -1,0 +1,189 @@
+// What differs in one change of a resource.
+
+import { BUILT_IN, blockType } from "../../config/schema/index.ts";
+import { configAddress } from "../../core/address/index.ts";
+import { itemsAt, type Json, memberOf, membersOf, printGoJson, stringAt } from "../../core/json/index.ts";
+import { memberType } from "../../core/value/index.ts";
+import { diff } from "../../typejson/index.ts";
+import { type Coverage, hasMark, partsOf, REDACTED, type ResourceChange, viewOf } from "../model/index.ts";
+import { type RuleBook, rulesOfSets } from "./document-rules.ts";
+import { hiddenText } from "./hidden.ts";
+import { type Entry, FORCES, type Row } from "./model.ts";
+import { printNames, printPath } from "./print-value.ts";
+import { documentIn, isSame, RowWriter } from "./rows.ts";
+
+const NULL: Json = { kind: "null" };
+
+const NO_DIFFERENCE =
+  "No known value differs. A type may, as when a set becomes a list, or something that only the provider sees.";
+
+export interface Surroundings {
+  readonly book: RuleBook;
+  readonly coverage: Coverage;
+  readonly isRedacted: boolean;
+  /** The `expressions` of a block of the configuration, by its address. */
+  expressionsOf(address: string): Json | undefined;
+  driftOf(address: string): ResourceChange | undefined;
+}
+
+export type Differences = Pick<Entry, "rows" | "notes" | "isCosmetic">;
+
+function isEmpty(node: Json): boolean {
+  return (
+    node.kind === "null" ||
+    (node.kind === "array" && node.items.length === 0) ||
+    (node.kind === "object" && node.members.length === 0)
+  );
+}
+
+function hasHidden(node: Json): boolean {
+  return (
+    stringAt(node) === REDACTED ||
+    hiddenText(node) !== undefined ||
+    itemsAt(node).some(hasHidden) ||
+    membersOf(node).some(({ value }) => hasHidden(value))
+  );
+}
+
+/** Of two printed paths. */
+function isWithin(inner: string, outer: string): boolean {
+  return inner.startsWith(outer) && /^[.[]?$/.test(inner.charAt(outer.length));
+}
+
+function marksOf(mask: Json | undefined): string {
+  return mask && hasMark(mask) ? printGoJson(mask) : "";
+}
+
+/** A document that the configuration has as it was last applied, and that the server has changed since. */
+function driftedPaths(name: string, after: Json, drift: ResourceChange): string[] {
+  const [wanted, applied, found] = [after, memberOf(drift.before, name), memberOf(drift.after, name)].map(documentIn);
+  if (!wanted || !applied || !found || diff(wanted, applied).edits.length > 0) return [];
+  return diff(applied, found).edits.map(({ path }) => printPath(path));
+}
+
+function namesIn(objects: readonly (Json | undefined)[]): string[] {
+  const names = new Set<string>();
+  for (const object of objects) for (const { key } of membersOf(object)) names.add(key);
+  return [...names].sort();
+}
+
+/** A refresh often turns an absent collection into an empty one. */
+function isRefreshNoise({ sign, depth, after }: Row): boolean {
+  return sign === "+" && depth === 0 && (after === "{}" || after === "[]");
+}
+
+function withForcing(row: Row, forcing: readonly string[]): Row {
+  const { label, depth, note } = row;
+  return depth === 0 && forcing.some((path) => isWithin(label, path) || isWithin(path, label))
+    ? { ...row, note: note ? `${note}; ${FORCES}` : FORCES }
+    : row;
+}
+
+/** What the attributes of one change add up to. */
+class Findings {
+  private readonly change: ResourceChange;
+  private readonly around: Surroundings;
+  private readonly isDrift: boolean;
+  private readonly isNew: boolean;
+  private readonly schema: ReturnType<Coverage["schemaOf"]>;
+  private readonly expressions: Json | undefined;
+  private readonly replacePaths: ResourceChange["replacePaths"];
+  private readonly rows: Row[] = [];
+  private readonly notes: string[] = [];
+  private readonly computed: string[] = [];
+  private readonly remarked: string[] = [];
+  private isReal = false;
+
+  constructor(change: ResourceChange, around: Surroundings, isDrift: boolean, isNew: boolean) {
+    const { parsedAddress: address, provider } = change;
+    this.change = change;
+    this.around = around;
+    this.isDrift = isDrift;
+    this.isNew = isNew;
+    this.schema = around.coverage.schemaOf(provider, address.mode === "managed" ? "resource" : "data", address.type);
+    this.expressions = around.expressionsOf(configAddress(address));
+    this.replacePaths = change.replacePaths;
+  }
+
+  same(name: string, value: Json, oldMask: Json | undefined, newMask: Json | undefined): void {
+    if (this.around.isRedacted && hasHidden(value)) {
+      this.rows.push({ sign: "~", depth: 0, label: printPath([name]), note: "redacted, so it may or may not change" });
+      this.isReal = true;
+    }
+    if (!isEmpty(value) && marksOf(oldMask) !== marksOf(newMask)) this.remarked.push(name);
+  }
+
+  different(name: string, old: Json, next: Json): void {
+    if (isEmpty(old) && isEmpty(next) && (this.isDrift || this.isNew)) return;
+    const forcing: string[] = [];
+    for (const path of this.replacePaths) if (path[0] === name) forcing.push(printPath(path));
+    if (next.kind === "unknown" && forcing.length === 0 && this.isComputed(name, old)) this.computed.push(name);
+    else this.write(name, old, next, forcing);
+  }
+
+  finish(): Differences {
+    const { rows, notes, computed, remarked, isDrift } = this;
+    const isUpdate = this.change.action === "update";
+    if (remarked.length > 0 && !isDrift)
+      rows.push({ sign: " ", depth: 0, label: "", note: `only the sensitivity changes: ${printNames(remarked)}` });
+    const isCosmetic = isUpdate && !this.isReal && rows.length > 0;
+    if (isUpdate && !isDrift && rows.length === 0) notes.push(NO_DIFFERENCE);
+    if (computed.length > 0)
+      rows.push({ sign: " ", depth: 0, label: "", note: `known after apply: ${printNames(computed)}` });
+    return { rows, notes, isCosmetic };
+  }
+
+  /** What the provider computes is unknown as a matter of course. What the configuration sets may be a real change. */
+  private isComputed(name: string, old: Json): boolean {
+    const isBlock = !this.isNew && (this.schema?.blocks.has(name) || itemsAt(old)[0]?.kind === "object");
+    return this.expressions !== undefined && !memberOf(this.expressions, name) && !isBlock;
+  }
+
+  private write(name: string, old: Json, next: Json, forcing: readonly string[]): void {
+    const { change, around, schema, isDrift } = this;
+    const writer = new RowWriter(
+      (document) => around.book.rulesFor(change.parsedAddress.type, name, document),
+      forcing.length > 0,
+    );
+    const type = schema && memberType(blockType(schema), name);
+    if (this.isNew) writer.whole("+", printPath([name]), next);
+    else writer.change(printPath([name]), old, next, type && rulesOfSets(type));
+    this.isReal ||= writer.isReal;
+    for (const row of writer.rows) if (!isDrift || !isRefreshNoise(row)) this.rows.push(withForcing(row, forcing));
+    if (!isDrift) this.notePerpetual(name, next, writer.rewritten);
+  }
+
+  private notePerpetual(name: string, next: Json, rewritten: readonly string[]): void {
+    const drift = this.around.driftOf(this.change.address);
+    const drifted = drift ? driftedPaths(name, next, drift) : [];
+    if (drifted.length > 0)
+      this.notes.push(
+        `${name} is configured as it was last applied. If this returns after each apply, it is a perpetual diff: the server changes ${printNames(drifted)}.`,
+      );
+    else if (rewritten.length > 0 && this.change.provider !== BUILT_IN)
+      this.notes.push(
+        `If ${name} was not edited, this is a perpetual diff: the server changes ${printNames(rewritten)}.`,
+      );
+  }
+}
+
+export function differencesOf(change: ResourceChange, around: Surroundings, isDrift: boolean): Differences {
+  const partOf = partsOf(memberOf(change.document, "change"));
+  const before = partOf("before") ?? NULL;
+  const after = partOf("after") ?? NULL;
+  const unknown = partOf("after_unknown");
+  const oldAt = partsOf(before);
+  const newAt = partsOf(after);
+  const unknownAt = partsOf(unknown);
+  const oldMaskAt = partsOf(partOf("before_sensitive"));
+  const newMaskAt = partsOf(partOf("after_sensitive"));
+  const findings = new Findings(change, around, isDrift, before.kind === "null");
+  for (const name of namesIn(after.kind === "null" ? [unknown] : [after, unknown, before])) {
+    const old = oldAt(name) ?? NULL;
+    // Most attributes do not change, so the masks are joined only to those that have an unknown part.
+    const next = hasMark(unknownAt(name)) ? viewOf(newAt(name), unknownAt(name)) : (newAt(name) ?? NULL);
+    if (isSame(old, next)) findings.same(name, old, oldMaskAt(name), newMaskAt(name));
+    else findings.different(name, old, next);
+  }
+  return findings.finish();
+}

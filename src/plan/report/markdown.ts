@@ -1,0 +1,205 @@
+// For a pull request. Every untrusted text is inside code, where markup, links and mentions mean nothing.
+import { DiagnosticError, error, inert } from "../../core/diagnostics/index.ts";
+import { type Entry, isDestructive, isForcing, KINDS, type PlanReport, type Row } from "./model.ts";
+import {
+  addressTexts,
+  countText,
+  headline,
+  instanceTexts,
+  LABELS,
+  otherDriftText,
+  planLine,
+  plural,
+  rowText,
+  totalCounts,
+} from "./wording.ts";
+
+/** GitHub refuses a comment of more characters. Counting bytes is on the safe side. */
+const COMMENT_LIMIT = 65_536;
+
+/** How much is shown. */
+interface Budget {
+  /** Lines of detail for each destructive change, and for anything else. */
+  readonly grave: number;
+  readonly other: number;
+  /** Rows that force a replacement, for each change. They are shown besides its other lines. */
+  readonly forcing: number;
+  /** Entries in the body, of which the destructive ones come first. */
+  readonly entries: number;
+  /** Lines in the list of destructive changes. */
+  readonly listed: number;
+}
+
+const ALL: Budget = { grave: Infinity, other: Infinity, forcing: Infinity, entries: Infinity, listed: Infinity };
+
+function ticks(text: string, least: number): string {
+  return "`".repeat((text.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length + 1), least));
+}
+
+function code(text: string): string {
+  const mark = ticks(text, 1);
+  return `${mark} ${inert(text)} ${mark}`.replace(/^` ([^` ](?:[^`]*[^` ])?) `$/, "`$1`");
+}
+
+function fenced(lines: readonly string[]): string {
+  const text = lines.map(inert).join("\n");
+  return `${ticks(text, 3)}diff\n${text}\n${ticks(text, 3)}`;
+}
+
+function rowLine(row: Row): string {
+  const text = rowText(row).replaceAll("\t", "→   ");
+  return `${row.sign === "~" ? "!" : row.sign}   ${"  ".repeat(row.depth)}${text}${row.note ? `${text && "  "}# ${row.note}` : ""}`;
+}
+
+interface Prepared {
+  /** Its turn when entries are dropped. */
+  readonly rank: number;
+  readonly title: string;
+  readonly lines: readonly string[];
+  /** The places of the lines that force a replacement. */
+  readonly forcing: readonly number[];
+}
+
+class Printer {
+  private readonly reports: readonly PlanReport[];
+  private readonly prepared = new Map<Entry, Prepared>();
+  private readonly destructive: string[];
+
+  constructor(reports: readonly PlanReport[]) {
+    this.reports = reports;
+    const changes = reports
+      .flatMap(({ entries }) => entries)
+      .sort((left, right) => KINDS.indexOf(left.kind) - KINDS.indexOf(right.kind));
+    for (const [rank, entry] of [...changes, ...reports.flatMap(({ drift }) => drift)].entries()) {
+      const { title, instances, notes, rows, kind } = entry;
+      const lines = [
+        ...notes.map((note) => `#   ${note}`),
+        ...rows.map(rowLine),
+        ...(instances.length > 1 ? instanceTexts(instances).map((text) => `#   ${text}`) : []),
+      ];
+      this.prepared.set(entry, {
+        rank,
+        title: `${isDestructive(entry) ? "-" : kind === "create" ? "+" : "!"} ${title} ${headline(entry)}`,
+        lines,
+        forcing: rows.flatMap((row, at) => (isForcing(row) ? [notes.length + at] : [])),
+      });
+    }
+    this.destructive = KINDS.filter((kind) => isDestructive({ kind })).flatMap((kind) =>
+      reports.flatMap(({ name, entries }) =>
+        entries
+          .filter((entry) => entry.kind === kind)
+          .flatMap(({ instances }) => addressTexts(instances))
+          .map((text) => `- ${LABELS[kind]} ${text}${reports.length > 1 ? `  # ${name}` : ""}`),
+      ),
+    );
+  }
+
+  get sizes(): { entries: number; listed: number } {
+    return { entries: this.prepared.size, listed: this.destructive.length };
+  }
+
+  print(budget: Budget): string {
+    const { reports, destructive } = this;
+    const left = { lines: 0, entries: 0 };
+    const limited = (lines: readonly string[], most: number, also: readonly number[] = []): string[] => {
+      const kept = [...lines.slice(0, most), ...also.flatMap((at) => (at < most ? [] : (lines[at] ?? [])))];
+      const dropped = lines.length - kept.length;
+      left.lines += dropped;
+      return dropped > 0 && kept.length > 0 ? [...kept, `#   … ${plural(dropped, "more line")}`] : kept;
+    };
+    const block = (heading: string, lines: readonly string[]): string[] =>
+      lines.length > 0 ? [heading, fenced(lines)] : [];
+    const entryLines = (entries: readonly Entry[]): string[] =>
+      entries.flatMap((entry) => {
+        const { rank = 0, title = "", lines = [], forcing = [] } = this.prepared.get(entry) ?? {};
+        if (rank >= budget.entries) left.entries += entry.instances.length;
+        const most = isDestructive(entry) ? budget.grave : budget.other;
+        const detail = rank >= budget.entries ? undefined : limited(lines, most, forcing.slice(0, budget.forcing));
+        return detail ? [title, ...detail, ...(detail.length > 0 && entry !== entries.at(-1) ? [""] : [])] : [];
+      });
+    const body = reports.flatMap((report) => {
+      const modules = new Map<string, Entry[]>();
+      for (const entry of report.entries)
+        if (!modules.get(entry.module)?.push(entry)) modules.set(entry.module, [entry]);
+      const checks = report.failedChecks.flatMap(({ address, problems }) => [
+        `- ${address}`,
+        ...problems.flatMap((each) => each.trimEnd().split("\n")).map((line) => `    │ ${line}`),
+      ]);
+      const sections = [
+        ...block("#### Failed checks", limited(checks, budget.entries > 0 ? budget.grave * 4 + 8 : 0)),
+        ...[...modules].flatMap(([module, entries]) =>
+          block(`#### ${module ? code(module) : modules.size > 1 ? "Root module" : "Changes"}`, entryLines(entries)),
+        ),
+        ...block("#### Outputs", limited(report.outputs.map(rowLine), budget.other * 4)),
+        ...block("#### Drift: changed outside the engine", entryLines(report.drift)),
+        ...(report.otherDrift > 0 && budget.entries > 0 ? [otherDriftText(report)] : []),
+      ];
+      return reports.length > 1 && (sections.length > 0 || budget.entries > 0)
+        ? [`### ${code(report.name)}`, planLine(report.counts), ...sections]
+        : sections;
+    });
+    const unlisted = Math.max(destructive.length - budget.listed, 0);
+    const omissions = [
+      unlisted > 0 && `${plural(unlisted, "line")} of the list of destructive changes`,
+      left.entries > 0 && `the entries of ${plural(left.entries, "object")}`,
+      left.lines > 0 && `${plural(left.lines, "line")} of detail`,
+    ].filter(Boolean);
+    const counts = totalCounts(reports);
+    const failed = reports.reduce((sum, { failedChecks }) => sum + failedChecks.length, 0);
+    const totals = KINDS.filter((kind) => counts[kind] > 0).map((kind) =>
+      isDestructive({ kind }) ? `**${countText(counts, kind)}**` : countText(counts, kind),
+    );
+    const notices = new Set(
+      reports.flatMap(({ name, notices: all }) =>
+        all.map((notice) => `${reports.length > 1 && budget.entries > 0 ? `${code(name)}: ` : ""}${notice}`),
+      ),
+    );
+    const parts = [
+      `### ${planLine(counts)}`,
+      [...totals, ...(failed > 0 ? [`**${plural(failed, "check")} failed**`] : [])].join(" · "),
+      destructive.length > unlisted && fenced(destructive.slice(0, budget.listed)),
+      ...[...notices].map((notice) => `> **Note:** ${notice}`),
+      omissions.length > 0 &&
+        `> **Left out to fit:** ${omissions.join("; ")}. Run \`terrajson plan show\` for all of it.`,
+      ...body,
+    ];
+    return `${parts.filter(Boolean).join("\n\n")}\n`;
+  }
+}
+
+/**
+ * Fits `maxSize` bytes by dropping detail, of which what forces a replacement is the last, then entries, and only then
+ * names from the list of destructive changes.
+ */
+export function printMarkdown(reports: readonly PlanReport[], maxSize: number = COMMENT_LIMIT): string {
+  const printer = new Printer(reports);
+  const attempt = (budget: Budget): string | undefined => {
+    const text = printer.print(budget);
+    return text.length <= maxSize && new TextEncoder().encode(text).length <= maxSize ? text : undefined;
+  };
+  /** The text for the highest count that fits. */
+  const search = (most: number, budgetOf: (count: number) => Budget): string | undefined => {
+    let best = attempt(budgetOf(0));
+    for (let [low, high] = [0, Math.min(most, maxSize)]; best && low < high; ) {
+      const middle = Math.ceil((low + high) / 2);
+      const text = attempt(budgetOf(middle));
+      [best, low, high] = text ? [text, middle, high] : [best, low, middle - 1];
+    }
+    return best;
+  };
+  const text =
+    attempt(ALL) ??
+    search(200, (count) => ({ ...ALL, grave: count * 4 + 8, other: count })) ??
+    search(8, (count) => ({ ...ALL, grave: count, other: 0 })) ??
+    search(200, (count) => ({ ...ALL, grave: 0, other: 0, forcing: count + 1 })) ??
+    search(printer.sizes.entries, (count) => ({ ...ALL, grave: 0, other: 0, forcing: 1, entries: count })) ??
+    search(printer.sizes.listed, (count) => ({ grave: 0, other: 0, forcing: 0, entries: 0, listed: count }));
+  if (text) return text;
+  throw new DiagnosticError(
+    error(
+      "input/usage",
+      "The report cannot be that small",
+      `Even its summary is longer than ${maxSize} bytes. Raise --max-size.`,
+    ),
+  );
+}

@@ -1,0 +1,76 @@
+// Values and paths as a report shows them.
+import { type Json, jsonString } from "../../core/json/index.ts";
+import type { Path } from "../../core/value/index.ts";
+import { hiddenText, readable } from "./hidden.ts";
+
+/** A longer value is cut, and says so. */
+const LONGEST = 2000;
+/** Around the part of two long strings that differs, this much of what they share is kept. */
+const SHARED = 30;
+
+function keyText(key: string): string {
+  return /^[\p{L}_][\p{L}\d_-]*$/u.test(key) ? key : jsonString(key);
+}
+
+export function printPath(path: Path, start: string = ""): string {
+  return path.reduce((text: string, step) => {
+    const key = typeof step === "number" ? undefined : keyText(step);
+    return key === step ? `${text}${text && "."}${key}` : `${text}[${key ?? step}]`;
+  }, start);
+}
+
+function whole(node: Json): string {
+  if (node.kind === "array") return `[${node.items.map(whole).join(", ")}]`;
+  if (node.kind === "object")
+    return node.members.length === 0
+      ? "{}"
+      : `{ ${node.members.map(({ key, value }) => `${keyText(key)} = ${whole(value)}`).join(", ")} }`;
+  if (node.kind === "string") return hiddenText(node) ?? jsonString(readable(node.value));
+  return node.kind === "number"
+    ? node.text
+    : node.kind === "bool"
+      ? String(node.value)
+      : node.kind === "null"
+        ? "null"
+        : "(known after apply)";
+}
+
+export function cut(text: string): string {
+  return isTooLong(text)
+    ? `${text.slice(0, LONGEST).toWellFormed()}… (${text.length - LONGEST} more characters)`
+    : text;
+}
+
+export function printValue(node: Json): string {
+  return cut(whole(node));
+}
+
+/** The two sides of a change. If either is hidden, both are. */
+export function printPair(before: Json, after: Json): { before: string; after: string } {
+  const hidden = hiddenText(before) ?? hiddenText(after);
+  const side = (node: Json): string =>
+    hidden && node.kind !== "null" && node.kind !== "unknown" ? hidden : whole(node);
+  return cutPair(side(before), side(after));
+}
+
+export function isTooLong(text: string): boolean {
+  return text.length > LONGEST;
+}
+
+/** Two texts without most of what they share at their starts and ends. */
+export function cutPair(left: string, right: string): { before: string; after: string } {
+  const shortest = Math.min(left.length, right.length);
+  let [start, end] = [0, 0];
+  while (shortest > SHARED * 4 && start < shortest && left[start] === right[start]) start++;
+  while (shortest > SHARED * 4 && end < shortest - start && left.at(-end - 1) === right.at(-end - 1)) end++;
+  const trim = (text: string): string =>
+    cut(
+      `${start > SHARED ? "…" : ""}${text.slice(Math.max(start - SHARED, 0), text.length - Math.max(end - SHARED, 0)).toWellFormed()}${end > SHARED ? "…" : ""}`,
+    );
+  return { before: trim(left), after: trim(right) };
+}
+
+export function printNames(names: readonly string[]): string {
+  const unique = [...new Set(names)];
+  return unique.slice(0, 12).join(", ") + (unique.length > 12 ? ` and ${unique.length - 12} more` : "");
+}

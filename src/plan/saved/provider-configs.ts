@@ -1,0 +1,104 @@
+// `provider_config`, and which of its entries each resource uses.
+import { type Block, declaredProviders, findArgument, findBlocks, findString } from "../../config/decode/index.ts";
+import { fullAddress, impliedAddress, normalizeConstraints } from "../../config/schema/index.ts";
+import { nonEmpty, printFields, printText } from "../../core/address/index.ts";
+import { asTraversal, type Expression } from "../../core/hcl/index.ts";
+import { goString } from "../../core/json/index.ts";
+import { printMembers } from "../../core/value/index.ts";
+import type { ExpressionPrinter } from "./expressions.ts";
+import type { SavedModule } from "./modules.ts";
+import type { Saved } from "./saved.ts";
+
+/** The entry that a local name such as `aws.west` stands for in one module. */
+interface Binding {
+  readonly key: string;
+  readonly provider: string;
+}
+
+export type Bindings = ReadonlyMap<string, Binding>;
+
+/** `aws` or `aws.west`, without any index. */
+export function configName(reference: Expression): string {
+  const object = reference.kind === "embedded" ? reference.inner : reference;
+  const { root = "", steps = [] } = asTraversal(object.kind === "index" ? object.object : object) ?? {};
+  return [root, ...steps.flatMap((step) => ("name" in step ? step.name : []))].join(".");
+}
+
+/** The configuration that a resource, a data source or an action asks for. */
+export function configOf({ body, labels: [type = ""] }: Block): string {
+  const provider = findArgument(body, "provider");
+  return provider ? configName(provider.expression) : type.replace(/_.*/s, "");
+}
+
+export class ProviderConfigs {
+  private readonly saved: Saved;
+  private readonly entries = new Map<string, string>();
+
+  constructor(saved: Saved) {
+    this.saved = saved;
+  }
+
+  print(): string | undefined {
+    return nonEmpty(printMembers(this.entries, String));
+  }
+
+  /** A module has entries of its own for its provider blocks, and for what it neither is passed nor inherits. */
+  bind(
+    module: SavedModule,
+    users: readonly Block[],
+    printer: ExpressionPrinter,
+    outer: Bindings,
+    passed: Bindings,
+  ): Bindings {
+    const declared = declaredProviders(module.files);
+    const bindings = new Map<string, Binding>();
+    const add = (name: string, block?: Block, known?: string): void => {
+      const [local = "", alias] = name.split(".");
+      const address = known ?? declared.get(local)?.address ?? impliedAddress(local);
+      const provider = fullAddress(address, this.saved.engine.name, this.saved.schemas.lock);
+      const expressions = block && nonEmpty(printer.body(block.body));
+      const source = expressions ? undefined : (passed.get(name) ?? (block || alias ? undefined : outer.get(name)));
+      const isInherited = source?.provider === provider;
+      const key = isInherited ? source.key : `${module.address}${module.address && ":"}${name}`;
+      bindings.set(name, { key, provider });
+      if (isInherited) return;
+      if (expressions) this.saved.schemas.use(provider, "provider", "");
+      const constraints = [...declared.values()].flatMap((each) => (each.address === address ? each.constraints : []));
+      this.entries.set(
+        key,
+        printFields({
+          name: goString(block ? local : name),
+          full_name: goString(provider),
+          alias: block && printText(alias),
+          version_constraint: printText(normalizeConstraints(constraints)),
+          module_address: printText(module.address),
+          expressions,
+        }),
+      );
+    };
+    for (const block of module.blocks.get("provider") ?? [])
+      add([block.labels[0], findString(block.body, "alias") ?? []].flat().join("."), block);
+    const required = (module.blocks.get("terraform") ?? [])
+      .flatMap(({ body }) => findBlocks(body, "required_providers"))
+      .flatMap(({ body }) => body.items);
+    const names = required.flatMap((item) =>
+      item.kind === "argument" ? [item.name, ...aliasesIn(item.expression)] : [],
+    );
+    const implied = [...users.map(configOf), ...bindings.keys()].map((name) => name.replace(/\..*/s, ""));
+    for (const name of [...passed.keys(), ...names, ...implied]) if (!bindings.has(name)) add(name);
+    // Each provider also has an entry under its own type, whatever the module calls it.
+    for (const { address } of declared.values()) {
+      const type = address.replace(/.*\//, "");
+      if (!bindings.has(type)) add(type, undefined, address);
+    }
+    return bindings;
+  }
+}
+
+function aliasesIn(requirement: Expression): string[] {
+  const entry =
+    requirement.kind === "object"
+      ? requirement.entries.find(({ key }) => key.kind === "string" && key.value === "configuration_aliases")
+      : undefined;
+  return entry?.value.kind === "tuple" ? entry.value.items.map(configName) : [];
+}

@@ -1,0 +1,230 @@
+// Plans from files, in either form.
+import { createReadStream } from "node:fs";
+import { pipeline, Readable } from "node:stream";
+import { catalogFor, NEWEST_TERRAFORM } from "../../config/schema/index.ts";
+import {
+  type Diagnostic,
+  DiagnosticError,
+  hasErrors,
+  isDiagnosticError,
+  MAX_DEPTH,
+} from "../../core/diagnostics/index.ts";
+import { type Json, parseJson, withMember } from "../../core/json/index.ts";
+import { describeFailure } from "../../files/index.ts";
+import { openCatalog, type SchemaOptions } from "../../files/schemas/index.ts";
+import {
+  type Coverage,
+  changesIn,
+  decodeJsonState,
+  decodePlan,
+  MAX_PLAN_SIZE,
+  type Plan,
+  type PlanResult,
+  parsePlan,
+  parseState,
+  printPlan,
+  type ResourceChange,
+  redactDocuments,
+  type StateResult,
+  tooLarge,
+} from "../model/index.ts";
+import { isZip } from "./archive.ts";
+import { decrypt, isEncrypted } from "./decrypt.ts";
+import { gunzip } from "./gunzip.ts";
+import type { SavedModule } from "./modules.ts";
+import { PlanSchemas } from "./schemas.ts";
+import { writePlan } from "./write-plan.ts";
+
+/** A path, the bytes of a file, or a stream of them. Its content tells a saved plan from JSON. */
+export type PlanInput = string | Uint8Array | AsyncIterable<Uint8Array>;
+
+export interface PlanOptions extends SchemaOptions {
+  /** Replace each secret with the text `(sensitive)`. */
+  readonly redact?: boolean | undefined;
+  /** In redacting a saved plan, show what no schema covers. */
+  readonly trustMarks?: boolean | undefined;
+  /** Refuse a saved plan without the exact schemas. */
+  readonly strict?: boolean | undefined;
+  /** For an encrypted plan. Default: `TERRAJSON_PLAN_PASSPHRASE`. */
+  readonly passphrase?: string | undefined;
+  /** The name that diagnostics show. Default: the path. */
+  readonly filename?: string | undefined;
+}
+
+export interface PlanJsonResult {
+  /** Absent when there is an error. */
+  readonly text?: string;
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+/** A plan's JSON as it was written or read, and what is known of its schemas. */
+export interface OpenedPlan {
+  readonly name: string;
+  readonly pieces: readonly string[];
+  /** Those that are not in the text. */
+  readonly changes: readonly Json[];
+  readonly isSaved: boolean;
+  /** The source that a saved plan carries. */
+  readonly root: SavedModule | undefined;
+  readonly coverage: Coverage;
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+/** JSON has no declaration of its encoding, so only a byte order mark counts. */
+const ENCODING = { transportLayerEncodingLabel: "utf-8" };
+
+function nameOf(input: PlanInput, { filename }: PlanOptions): string {
+  return filename ?? (typeof input === "string" ? input : "<input>");
+}
+
+async function* chunksOf(input: PlanInput, name: string): AsyncGenerator<Uint8Array> {
+  try {
+    yield* typeof input === "string"
+      ? createReadStream(input, { highWaterMark: 2 ** 18 })
+      : input instanceof Uint8Array
+        ? [input]
+        : input;
+  } catch (thrown) {
+    throw new DiagnosticError(describeFailure(thrown, name));
+  }
+}
+
+/** Throws a `DiagnosticError` for what cannot be read. JSON is not parsed yet. */
+export async function openPlan(
+  input: PlanInput,
+  options: PlanOptions,
+  isForReport: boolean = false,
+): Promise<OpenedPlan> {
+  const name = nameOf(input, options);
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of chunksOf(input, name)) {
+    size += chunk.length;
+    if (size > MAX_PLAN_SIZE * 2) throw new DiagnosticError(tooLarge(name));
+    chunks.push(chunk);
+  }
+  const given = Buffer.concat(chunks.splice(0));
+  const bytes = isEncrypted(given)
+    ? decrypt(given, options.passphrase ?? process.env.TERRAJSON_PLAN_PASSPHRASE, name)
+    : given;
+  const catalog = openCatalog(options);
+  const isSaved = isZip(bytes);
+  const { pieces, changes, schemas, root } = isSaved
+    ? await writePlan(bytes, name, catalog, isForReport)
+    : {
+        pieces: [(await import("encoding-sniffer")).decodeBuffer(bytes.subarray(0, MAX_PLAN_SIZE * 2 - 64), ENCODING)],
+        changes: [],
+        // The newest built-in provider only adds to what is hidden.
+        schemas: new PlanSchemas(catalogFor(catalog, NEWEST_TERRAFORM)),
+        root: undefined,
+      };
+  const diagnostics = schemas.describeDoubts(name, options.strict === true);
+  if (hasErrors(diagnostics)) throw new DiagnosticError(diagnostics[0] as Diagnostic);
+  const coverage: Coverage = {
+    schemaOf: (provider, kind, type) => schemas.find(provider, kind, type)?.block,
+    doubts: (provider) => !options.trustMarks && schemas.isDoubted(provider),
+  };
+  return { name, pieces, changes, isSaved, root, coverage, diagnostics };
+}
+
+function textOf({ pieces, name }: OpenedPlan): string {
+  if (pieces.reduce((sum, piece) => sum + piece.length, 0) > MAX_PLAN_SIZE) throw new DiagnosticError(tooLarge(name));
+  return pieces.join("");
+}
+
+/** Throws a `DiagnosticError` if it is no plan. */
+export function modelOf(opened: OpenedPlan): Plan {
+  // What was written here needs no checking.
+  const own = opened.isSaved
+    ? parseJson(textOf(opened), { maxSize: MAX_PLAN_SIZE, maxDepth: MAX_DEPTH * 2 }).root
+    : undefined;
+  const { changes: items } = opened;
+  if (own) return decodePlan(items.length > 0 ? withMember(own, "resource_changes", { kind: "array", items }) : own);
+  const { plan, diagnostics } = parsePlan(textOf(opened), { filename: opened.name });
+  if (!plan) throw new DiagnosticError(diagnostics[0] as Diagnostic);
+  return plan;
+}
+
+function redacted(opened: OpenedPlan): Plan {
+  const { document } = modelOf(opened);
+  return decodePlan(redactDocuments([{ document, coverage: opened.coverage }], { gunzip })[0] ?? document);
+}
+
+/** The pieces of what `plan json` prints. JSON that needs no redaction is checked, and stays as it is. */
+export function jsonOf(opened: OpenedPlan, { redact }: PlanOptions): readonly string[] {
+  if (redact) return [printPlan(redacted(opened))];
+  if (!opened.isSaved) modelOf(opened);
+  return opened.pieces;
+}
+
+export async function asResult<T extends object>(
+  work: () => Promise<T & { diagnostics: readonly Diagnostic[] }>,
+): Promise<Partial<T> & { diagnostics: readonly Diagnostic[] }> {
+  try {
+    return await work();
+  } catch (thrown) {
+    if (!isDiagnosticError(thrown)) throw thrown;
+    return { ...({} as Partial<T>), diagnostics: [thrown.diagnostic] };
+  }
+}
+
+/** What the engine's `show -json` writes for a plan. */
+export function planJson(input: PlanInput, options: PlanOptions = {}): Promise<PlanJsonResult> {
+  return asResult(async () => {
+    const opened = await openPlan(input, options);
+    return { text: textOf({ ...opened, pieces: jsonOf(opened, options) }), diagnostics: opened.diagnostics };
+  });
+}
+
+/** The model of a saved plan or a JSON plan. */
+export function readPlan(input: PlanInput, options: PlanOptions = {}): Promise<PlanResult> {
+  return asResult(async () => {
+    const opened = await openPlan(input, options);
+    return { plan: options.redact ? redacted(opened) : modelOf(opened), diagnostics: opened.diagnostics };
+  });
+}
+
+/** The model of the output of `show -json` for a state. */
+export function readState(input: PlanInput, options: PlanOptions = {}): Promise<StateResult> {
+  return asResult(async () => {
+    const opened = await openPlan(input, options);
+    const { state, diagnostics } = parseState(textOf(opened), { filename: opened.name });
+    const [document] =
+      state && options.redact
+        ? redactDocuments([{ document: state.document, coverage: opened.coverage }], { gunzip })
+        : [];
+    return { ...(state && { state: document ? decodeJsonState(document) : state }), diagnostics };
+  });
+}
+
+/**
+ * The changes of a plan, one at a time and not redacted. A JSON plan may be of any size. A fault throws a
+ * `DiagnosticError` when it is reached, so the list is whole only once the loop has ended.
+ */
+export async function* streamChanges(
+  input: PlanInput,
+  options: Omit<PlanOptions, "redact" | "trustMarks"> = {},
+): AsyncGenerator<ResourceChange> {
+  const name = nameOf(input, options);
+  const chunks = chunksOf(input, name);
+  const start: Uint8Array[] = [];
+  for (let size = 0; size < 4096; ) {
+    const { value } = await chunks.next();
+    if (!value) break;
+    size += start[start.push(value) - 1]?.length ?? 0;
+  }
+  const head = Buffer.concat(start);
+  async function* whole(): AsyncGenerator<Uint8Array> {
+    yield head;
+    yield* chunks;
+  }
+  if (isZip(head) || isEncrypted(head)) {
+    yield* changesIn(Readable.from((await openPlan(whole(), { ...options, filename: name })).pieces), name);
+    return;
+  }
+  const { DecodeStream } = await import("encoding-sniffer");
+  yield* changesIn(
+    pipeline(whole(), new DecodeStream(ENCODING), () => {}),
+    name,
+  );
+}

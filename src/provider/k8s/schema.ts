@@ -1,0 +1,44 @@
+import { t } from "../sdk/index.ts";
+import { METADATA } from "./metadata.ts";
+import { parseDuration } from "./wait.ts";
+
+export const API_VERSION = /^[a-z\d][a-z\d.-]*\/[a-z][a-z\d-]*$/;
+
+const duration = t.string({
+  description: "Default 10m.",
+  validate: (text) =>
+    parseDuration(text) === undefined ? 'It must be a duration, such as "90s" or "1h30m".' : undefined,
+});
+
+export const CUSTOM_RESOURCE = {
+  api_version: t.string({
+    required: true,
+    validate: (text) =>
+      API_VERSION.test(text) ? undefined : 'It must be a group and a version, such as "example.com/v1".',
+  }),
+  kind: t.string({ required: true, forceNew: true }),
+  metadata: METADATA,
+  spec: t.document({ description: "Its rules come from the CustomResourceDefinition." }),
+  rules: t.dynamic({ stateOnly: true, description: "More TypeJSON rules for spec." }),
+  field_manager: t.string({
+    default: "terrajson",
+    stateOnly: true,
+    description: "The name under which the server records who owns each field.",
+  }),
+  force_conflicts: t.bool({
+    default: true,
+    stateOnly: true,
+    description: "Take back fields that another manager changed.",
+  }),
+  wait: t.block(
+    t.list(t.object({ condition: t.string({ required: true }), status: t.string({ default: "True" }) }), {
+      stateOnly: true,
+    }),
+  ),
+  timeouts: t.block(t.object({ create: duration, update: duration, delete: duration }, { stateOnly: true })),
+  id: t.string({
+    computed: true,
+    description: "GROUP/KIND/NAMESPACE/NAME, without the namespace if the kind has none.",
+  }),
+  uid: t.string({ computed: true }),
+};

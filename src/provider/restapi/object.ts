@@ -1,0 +1,149 @@
+// The resource `restapi_object`.
+import { unescape as decodeStep } from "node:querystring";
+import { type Json, memberOf, parseDocument, printDocument, withMember } from "../../core/json/index.ts";
+import { hasSensitive, redact, toPlain } from "../../typejson/index.ts";
+import {
+  type Config,
+  type Document,
+  ProviderError,
+  parseAnswer,
+  type ResourceDefinition,
+  type Result,
+  type StoredValues,
+  UNKNOWN,
+} from "../sdk/index.ts";
+import { isOk, rulesOf, statusError } from "../shared/index.ts";
+import { apiData } from "./api-data.ts";
+import { createObject } from "./create.ts";
+import { Endpoint, type Found, isGone } from "./endpoint.ts";
+import { type Comparing, interpret, type Memory, replacing } from "./interpret.ts";
+import { OBJECT } from "./schema.ts";
+import type { Api } from "./settings.ts";
+
+const COMPARING = [
+  "rules",
+  "force_new",
+  "ignore_changes_to",
+  "ignore_all_server_changes",
+  "ignore_server_additions",
+] as const;
+
+/** The attributes that would print the whole answer are kept only for those who already have them. */
+function resultOf(
+  { id, text, document }: Found,
+  { data, rules: given }: { data: Document | null; rules: unknown },
+): Result<typeof OBJECT> {
+  const rules = rulesOf(given);
+  const shown = hasSensitive(rules) ? redact(document, rules) : document;
+  const raw = shown === document ? text : printDocument(shown);
+  return {
+    id,
+    data: text,
+    api_data: data?.isString ? apiData(shown) : null,
+    api_response: data?.isString ? raw : null,
+  };
+}
+
+function fromMastercard(state: StoredValues): StoredValues {
+  const { document } = parseDocument(typeof state.api_response === "string" ? state.api_response : "");
+  // It put ids into URLs as they were. Escaped now, they would name nothing, and the object would seem gone.
+  const isRaw = /[/%:@]/.test(String(state.object_id || state.id));
+  return { ...state, raw_id: isRaw || null, object: {}, response: document ? toPlain(document) : null };
+}
+
+export const restapiObject: ResourceDefinition<typeof OBJECT, Api> = {
+  description: "An object of a REST API.",
+  schema: OBJECT,
+  // Version 0 is the state of Mastercard's provider.
+  version: 1,
+  upgrades: { 0: fromMastercard },
+  move: ({ provider, type, version, state }) =>
+    provider !== "restapi" || type !== "restapi_object" || version > 1
+      ? undefined
+      : version === 0
+        ? fromMastercard(state)
+        : state,
+
+  validate({ rules, force_new }) {
+    if (rules !== UNKNOWN && force_new !== UNKNOWN) rulesOf(rules, replacing(force_new));
+  },
+
+  interpret(values, context) {
+    const unknown = COMPARING.filter((name) => values[name] === UNKNOWN);
+    const known = { ...values, ...Object.fromEntries(unknown.map((name) => [name, null])) } as Comparing;
+    const { api_response: answer, ignore_server_additions: ignoresAdditions } = values as Config<typeof OBJECT>;
+    // With this set, the other provider reported no drift at all.
+    if (context.memory === undefined && typeof values.id === "string")
+      context.memory = {
+        isInherited: true,
+        tolerated: ignoresAdditions === true ? (answer ?? undefined) : undefined,
+      } satisfies Memory;
+    return { data: { ...interpret(known, (context.memory ?? {}) as Memory), isPartial: unknown.length > 0 } };
+  },
+
+  plan({ data, object_id: id }, { prior }) {
+    // Whether unknown data is a string shows only at apply, and a value that was planned as known cannot change then.
+    const isValue = data !== UNKNOWN && !data.isString;
+    return {
+      set: {
+        ...(isValue && { api_data: null, api_response: null }),
+        ...(!prior && { raw_id: null, ...(isValue && { create_response: null }) }),
+      },
+      replace: prior && id && id !== prior.id ? ["object_id"] : [],
+    };
+  },
+
+  async create(planned, context) {
+    context.memory = {} satisfies Memory;
+    const found = await createObject(planned, context, (id) => context.track({ id }));
+    const result = resultOf(found, planned);
+    return { ...result, create_response: result.api_response };
+  },
+
+  async read(state, context) {
+    const id = state.object_id || state.id;
+    // The other provider kept an object that was gone, with an empty id.
+    const found = id ? await new Endpoint(state, context).read(id) : undefined;
+    return found ? { ...resultOf(found, state), ...(!state.data?.isString && { create_response: null }) } : null;
+  },
+
+  async update(planned, context) {
+    const { copyKeys, writeReturnsObject } = context.client;
+    const endpoint = new Endpoint(planned, context);
+    const read = async (): Promise<Found> => {
+      const found = await endpoint.read(planned.id);
+      if (!found)
+        throw new ProviderError("The object is gone", "The server no longer has it. The next plan will create it.");
+      return found;
+    };
+    let body = planned.update_data || planned.data.text;
+    if (copyKeys.length > 0 && !planned.update_data) {
+      const { document: latest } = await read();
+      const copy = (all: Json, key: string): Json => withMember(all, key, memberOf(latest, key) ?? memberOf(all, key));
+      body = printDocument(copyKeys.reduce(copy, parseAnswer(body)));
+    }
+    const { text } = await endpoint.write("update", planned.id, body);
+    context.memory = { ...(context.memory as Memory), tolerated: undefined } satisfies Memory;
+    const { document } = writeReturnsObject ? parseDocument(text) : {};
+    // After an interrupt nothing more is asked, and what was sent stands for the answer.
+    const sent = { id: planned.id, text: planned.data.text, document: parseAnswer(planned.data.text) };
+    return resultOf(
+      document ? { id: planned.id, text, document } : context.signal.aborted ? sent : await read(),
+      planned,
+    );
+  },
+
+  async delete(state, context) {
+    const id = state.object_id || state.id;
+    const answer = id && (await new Endpoint(state, context).send("destroy", id, state.destroy_data));
+    if (answer && !isOk(answer) && !isGone(answer)) throw statusError(answer, context);
+  },
+
+  import(address, context) {
+    const [, path, id] = /^\/?(.*)\/([^/]+)\/?$/s.exec(address) ?? [];
+    if (!path || !id)
+      throw new ProviderError("Invalid import id", "It is the object's path, such as /api/objects/123.");
+    context.memory = {} satisfies Memory;
+    return { path: `/${path}`, id: decodeStep(id) };
+  },
+};

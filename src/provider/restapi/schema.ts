@@ -1,0 +1,80 @@
+import { parseDocument } from "../../core/json/index.ts";
+import { t } from "../sdk/index.ts";
+
+const sensitive = process.env.API_DATA_IS_SENSITIVE?.toLowerCase() === "true";
+
+function validate(text: string): string | undefined {
+  const [problem] = text === "" ? [] : parseDocument(text).diagnostics;
+  return problem && `It must be JSON text. ${problem.summary}.`;
+}
+
+const stateOnly = true;
+
+const SEARCH = {
+  search_key: t.string({ required: true, description: "What to compare in each result, as keys joined by slashes." }),
+  search_value: t.string({ required: true }),
+  results_key: t.string({ description: "Where the answer has its list of results. Default: it is the list." }),
+  query_string: t.string(),
+  search_data: t.string({ validate, description: "The body of the search." }),
+};
+
+export const OBJECT = {
+  path: t.string({ required: true, description: "The collection. An object is at path/{id}." }),
+  data: t.document({ required: true, sensitive, description: "The document, as a value or a JSON string." }),
+  rules: t.dynamic({ stateOnly, description: "TypeJSON rules, the name of a preset, or a list of these." }),
+  id: t.string({ computed: true }),
+  raw_id: t.bool({
+    computed: true,
+    description: "The id goes into URLs unescaped, as Mastercard's provider put it there.",
+  }),
+  object_id: t.string({ stateOnly, description: "The id, where data and the answer have none." }),
+  id_attribute: t.string({ stateOnly }),
+  query_string: t.string(),
+  create_path: t.string({ stateOnly }),
+  create_method: t.string({ stateOnly }),
+  read_path: t.string({ stateOnly }),
+  read_method: t.string({ stateOnly }),
+  read_data: t.string({ stateOnly, sensitive, validate }),
+  read_search: t.object(
+    { ...SEARCH, search_patch: t.string({ validate, description: "A JSON Patch for what is found." }) },
+    { stateOnly },
+  ),
+  update_path: t.string({ stateOnly }),
+  update_method: t.string({ stateOnly }),
+  update_data: t.string({ sensitive, validate, description: "The body of an update, in the place of data." }),
+  destroy_path: t.string({ stateOnly }),
+  destroy_method: t.string({ stateOnly }),
+  destroy_data: t.string({ stateOnly, sensitive, validate }),
+  force_new: t.list(t.string(), {
+    stateOnly,
+    description: "Paths in data, as keys joined by dots, whose change replaces the object.",
+  }),
+  ignore_changes_to: t.list(t.string(), {
+    stateOnly,
+    sensitive,
+    description: "Paths in data whose changes on the server are no drift.",
+  }),
+  ignore_all_server_changes: t.bool({ stateOnly }),
+  ignore_server_additions: t.bool({
+    stateOnly,
+    description: "Fields that only the server has are no drift. Default true.",
+  }),
+  debug: t.bool({ stateOnly }),
+  api_data: t.map(t.string(), { computed: "volatile", sensitive, description: "Filled only when data is a string." }),
+  api_response: t.string({ computed: "volatile", sensitive, description: "Filled only when data is a string." }),
+  create_response: t.string({ computed: true, sensitive, description: "Filled only when data is a string." }),
+};
+
+export const LOOKUP = {
+  path: t.string({ required: true }),
+  ...SEARCH,
+  search_path: t.string({ description: "Where to search. Default: path." }),
+  read_query_string: t.string({ description: "For reading what is found. Default: query_string." }),
+  results_contains_object: t.bool({ description: "The result is the whole object, which need not be read." }),
+  id_attribute: t.string(),
+  debug: t.bool(),
+  id: t.string({ computed: true }),
+  api_data: t.map(t.string(), { computed: true, sensitive }),
+  api_response: t.string({ computed: true, sensitive }),
+  response: t.dynamic({ computed: true, sensitive: true, description: "The object as a value." }),
+};

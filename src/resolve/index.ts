@@ -1,3 +1,0 @@
-export { hideSensitive, printResolution, unknownReasons } from "./print.ts";
-export { type Assignment, evaluateInTree, type Outcome, resolveTree } from "./resolve-tree.ts";
-export type { Tree } from "./setting.ts";
