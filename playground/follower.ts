@@ -33,7 +33,7 @@ export class Follower {
   private readonly options: FollowerOptions;
   private from: Syntax = "hcl";
   private revision = 0;
-  private timer: number | undefined;
+  private timer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(options: FollowerOptions) {
     this.options = options;

@@ -1,8 +1,16 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { checkModule, wentUnchecked } from "../../config/check/index.ts";
+import { type CheckContext, checkModule, wentUnchecked } from "../../config/check/index.ts";
 import { sayOnce } from "../../config/convert/index.ts";
-import { type DecodeOptions, decodeModule, fileRole, type Module } from "../../config/decode/index.ts";
+import {
+  type Block,
+  type DecodeOptions,
+  decodeModule,
+  fileRole,
+  findString,
+  type Module,
+} from "../../config/decode/index.ts";
+import { indexOf } from "../../config/modules/index.ts";
 import { type Diagnostic, isDiagnosticError, type Source } from "../../core/diagnostics/index.ts";
 import { describeFailure, engineFiles, readSource } from "../../files/index.ts";
 import { decodeOptions, type Input, modulesOf, noConfiguration, type ReadOptions } from "../../files/trees/index.ts";
@@ -29,7 +37,6 @@ export function check(inputs: readonly Input[], options: CheckOptions = {}): Che
   const settings = decodeOptions(options);
   const jobs = modulesOf(inputs, options);
   if (jobs.length === 0) throw noConfiguration();
-  const called = new Map<string, Module | undefined>();
   let files = 0;
   let unchecked = 0;
   const diagnostics = jobs.flatMap(({ directory, load }, done) => {
@@ -37,19 +44,19 @@ export function check(inputs: readonly Input[], options: CheckOptions = {}): Che
     try {
       const input = load();
       files += input.files.length;
-      const module = decodeModule(input, settings);
-      if (wentUnchecked(module)) unchecked++;
-      return checkModule(
-        module,
-        (input.neighbours ?? []).map(({ name }) => name),
-        (source) => {
-          if (directory === undefined) return undefined;
-          const path = resolve(directory, source);
-          if (!existsSync(path)) return "absent";
-          if (!called.has(path)) called.set(path, readCalled(join(directory, source), settings));
-          return called.get(path);
-        },
+      const module = decodeModule(
+        { ...input, files: [...input.files, ...(input.neighbours ?? [])], neighbours: [] },
+        settings,
       );
+      if (wentUnchecked(module)) unchecked++;
+      const called = (call: Block): CheckContext | "absent" | undefined => {
+        const source = findString(call.body, "source");
+        if (directory === undefined || !source || !/^\.\.?\//.test(source)) return undefined;
+        if (!existsSync(resolve(directory, source))) return "absent";
+        const inner = readCalled(join(directory, source), settings);
+        return inner && { index: indexOf(inner), called: () => undefined };
+      };
+      return checkModule({ index: indexOf(module), called }, input.files);
     } catch (thrown) {
       const failure = describeFailure(thrown, directory ?? "");
       if (failure.code.startsWith("schema/")) unchecked++;
@@ -65,18 +72,7 @@ function readCalled(directory: string, { engine }: DecodeOptions): Module | unde
     const files: Source[] = engineFiles(directory)
       .filter((path) => fileRole(path)?.kind === "module")
       .map(readSource);
-    const module = decodeModule({ files }, { engine, catalog: { given: new Map() } });
-    const variablesOnly = module.files.map((file) => ({
-      ...file,
-      notes: [],
-      body: {
-        ...file.body,
-        items: file.body.items.filter((item) => item.kind === "block" && item.type === "variable"),
-      },
-    }));
-    return files.length > 0 && module.files.every(({ diagnostics }) => diagnostics.length === 0)
-      ? { ...module, files: variablesOnly }
-      : undefined;
+    return decodeModule({ files }, { engine, catalog: { given: new Map() } });
   } catch (thrown) {
     if (!isDiagnosticError(thrown)) throw thrown;
     return undefined;

@@ -39,7 +39,7 @@ export function withoutAttributeBlocks(
     const group = groups.get(item.type) as Block[];
     if (item !== group[0]) return [];
     const displaced: Displaced = { lines: [], spans: [] };
-    const argument: Argument = plainArgument(item.type, listOf(group, displaced), body.shape);
+    const argument: Argument = plainArgument(item.type, listOf(group, displaced), body.shape, item.source);
     if (displaced.lines.length > item.comment.length) onDisplaced(item);
     return [{ ...argument, comment: displaced.lines, innerComments: displaced.spans }];
   });

@@ -1,3 +1,4 @@
+import type { Source } from "../../core/diagnostics/index.ts";
 import { type Expression, someExpression } from "../../core/hcl/index.ts";
 import { DYNAMIC_BLOCK, TEMPLATE } from "../schema/index.ts";
 import { isPlain } from "./constants.ts";
@@ -24,7 +25,7 @@ export function itemName(item: Item): string {
   return item.kind === "argument" ? item.name : isDynamic(item) ? (item.labels[0] ?? "") : item.type;
 }
 
-export function plainArgument(name: string, expression: Expression, shape: Shape): Argument {
+export function plainArgument(name: string, expression: Expression, shape: Shape, source: Source): Argument {
   const { start, end } = expression;
   const rule = shape.rule.arguments.get(name) ?? TEMPLATE;
   const schema = shape.rule.hasSchema ? shape.schema?.attributes.get(name) : undefined;
@@ -32,6 +33,8 @@ export function plainArgument(name: string, expression: Expression, shape: Shape
     kind: "argument",
     start,
     end,
+    source,
+    extent: expression,
     name,
     rule,
     schema,
@@ -58,7 +61,7 @@ export function argumentAsBlocks(argument: Argument, shape: Shape): Block[] | un
     for (const { key, value } of object.entries) {
       if (key.kind !== "string" || !absent.delete(key.value)) return undefined;
       if (value.kind !== "null")
-        items.push({ ...plainArgument(key.value, value, inner), start: key.start, end: key.end });
+        items.push({ ...plainArgument(key.value, value, inner, argument.source), start: key.start, end: key.end });
     }
     if (absent.size > 0) return undefined;
     const comment = blocks.length === 0 ? [...argument.comment, ...argument.trailing] : NO_COMMENT;
@@ -67,8 +70,11 @@ export function argumentAsBlocks(argument: Argument, shape: Shape): Block[] | un
       kind: "block",
       start: object.start,
       end: object.start + 1,
+      source: argument.source,
+      extent: object,
       type: name,
       labels: [],
+      labelSpans: [],
       slot,
       body,
       comment,
@@ -100,15 +106,28 @@ export function dynamicAsBlock(block: Block): Block | undefined {
   if (!content || others.length > 0 || !name || findArgument(block.body, "labels") || mentions(content.body, name))
     return undefined;
   const { rule: _, ...slot } = block.slot;
-  return { ...block, type, labels: [], slot, body: content.body, comment: [...block.comment, ...content.comment] };
+  return {
+    ...block,
+    type,
+    labels: [],
+    labelSpans: [],
+    slot,
+    body: content.body,
+    comment: [...block.comment, ...content.comment],
+  };
 }
 
 /** A block as a dynamic block with one turn. */
 export function blockAsDynamic(block: Block): Block {
-  const { start, end } = block;
+  const { start, end, source } = block;
   const shape: Shape = { ...block.body.shape, rule: DYNAMIC_BLOCK.body };
   const items: Item[] = [
-    plainArgument("for_each", { kind: "tuple", start, end, items: [{ kind: "number", start, end, text: "0" }] }, shape),
+    plainArgument(
+      "for_each",
+      { kind: "tuple", start, end, items: [{ kind: "number", start, end, text: "0" }] },
+      shape,
+      source,
+    ),
   ];
   // The iterator takes the block's name, which must not hide one that the block uses.
   let name = block.type;
@@ -120,6 +139,7 @@ export function blockAsDynamic(block: Block): Block {
         "iterator",
         { kind: "embedded", start, end, code, inner: { kind: "variable", start: 0, end: name.length, name } },
         shape,
+        source,
       ),
     );
   }
@@ -129,6 +149,7 @@ export function blockAsDynamic(block: Block): Block {
     ...block,
     type: "dynamic",
     labels: [block.type],
+    labelSpans: [block],
     slot: { ...block.slot, rule: DYNAMIC_BLOCK },
     body: { shape, items, closing: NO_COMMENT },
   };

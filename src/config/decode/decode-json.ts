@@ -1,4 +1,4 @@
-import { error, type Span } from "../../core/diagnostics/index.ts";
+import { error, type Source, type Span } from "../../core/diagnostics/index.ts";
 import { type Expression, jsonBlocks, jsonMembers, parseExpression, readTypeConstraint } from "../../core/hcl/index.ts";
 import { type JsonMember, type JsonNode, printDocument } from "../../core/json/index.ts";
 import { DYNAMIC, type Type } from "../../core/value/index.ts";
@@ -25,6 +25,7 @@ const ANY_MAP: Type = { kind: "map", element: DYNAMIC };
 
 /** One JSON body while it is decoded. */
 interface Level {
+  readonly source: Source;
   readonly shape: Shape;
   readonly members: readonly JsonMember[];
   readonly comments: BodyComments | undefined;
@@ -60,6 +61,7 @@ function decodeBody(
   decoder: Decoder,
 ): { comment: Comment; body: Body } {
   const level: Level = {
+    source: decoder.source,
     shape,
     members,
     comments: commentsOf(members, shape, decoder),
@@ -158,10 +160,10 @@ function decodeArgument(member: JsonMember, slot: ArgumentSlot, level: Level, de
 }
 
 function argumentOf(
-  { key: name, start, end }: JsonMember,
+  { key: name, start, end, value }: JsonMember,
   { rule, schema }: ArgumentSlot,
   expression: Expression,
-  { comments }: Level,
+  { comments, source }: Level,
   isAmbiguous: boolean,
 ): Argument {
   const comment = comments?.above.get(name) ?? NO_COMMENT;
@@ -170,6 +172,8 @@ function argumentOf(
     kind: "argument",
     start,
     end,
+    source,
+    extent: { start, end: value.end },
     name,
     rule,
     schema,
@@ -233,11 +237,13 @@ function decodeBlocks(member: JsonMember, slot: BlockSlot, level: Level, decoder
     decoder.notes.push({ kind: "wrapped", at: decoder.at(member) });
   // These describe an attribute that JSON had as one value, or a block that a person commented on from outside.
   const above = [...(level.comments?.above.get(type) ?? []), ...(level.comments?.inline.get(type) ?? [])];
-  return jsonBlocks(member, count, decoder).map(({ labels, span, body }, at) =>
+  return jsonBlocks(member, count, decoder).map(({ labels, labelSpans, span, body }, at) =>
     decoder.block(level.shape, slot, {
       type,
       labels,
+      labelSpans,
       span,
+      extent: { start: span.start, end: body.end },
       provider: () => findText(quietMembers(body), "provider")?.match(/[\p{ID_Continue}-]+/u)?.[0],
       decode: (shape) => {
         const step = slot.rule?.schema

@@ -103,6 +103,8 @@ class NativeDecoder {
       kind: "argument",
       start,
       end,
+      source: this.decoder.source,
+      extent: item,
       name,
       rule,
       schema: slot?.schema,
@@ -139,7 +141,9 @@ class NativeDecoder {
     return this.decoder.block(shape, slot ?? {}, {
       type,
       labels: item.labels.map(({ value }) => value),
+      labelSpans: item.labels,
       span,
+      extent: item,
       provider: () => providerName(item.body),
       decode: (inner) => {
         const comment = join(
@@ -167,14 +171,17 @@ function providerName(body: NativeBody): string | undefined {
 
 function addEscaped(items: Item[], escaped: readonly Item[], parent: Shape, shape: Shape): void {
   const at = items.findIndex((item) => item.kind === "block" && item.type === "_");
-  const [{ start, end } = { start: 0, end: 0 }] = escaped;
+  const { start, end, source, extent } = escaped[0] as Item;
   const body: Body = { shape, items: [], closing: NO_COMMENT };
   const block = (items[at] as Block | undefined) ?? {
     kind: "block",
     start,
     end,
+    source,
+    extent,
     type: "_",
     labels: [],
+    labelSpans: [],
     slot: blockSlot(parent, "_") ?? {},
     body,
     comment: NO_COMMENT,

@@ -31,7 +31,9 @@ export interface DecodeSettings {
 export interface FoundBlock {
   readonly type: string;
   readonly labels: readonly string[];
+  readonly labelSpans: readonly Span[];
   readonly span: Span;
+  readonly extent: Span;
   /** The local name in its `provider` argument. */
   provider(): string | undefined;
   decode(shape: Shape): { readonly body: Body; readonly comment: Comment };
@@ -91,8 +93,11 @@ export class Decoder {
       kind: "block",
       start: span.start,
       end: span.end,
+      source: this.source,
+      extent: found.extent,
       type,
       labels,
+      labelSpans: found.labelSpans,
       slot: made ? { ...slot, ...made } : slot,
       body: settled,
       comment,

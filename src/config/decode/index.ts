@@ -52,6 +52,7 @@ export {
   findBlocks,
   findString,
   type Item,
+  locateItem,
   type Module,
   NO_COMMENT,
   type Note,

@@ -1,4 +1,4 @@
-import type { Diagnostic, Location, Source, Span } from "../../core/diagnostics/index.ts";
+import { type Diagnostic, type Location, locate, type Source, type Span } from "../../core/diagnostics/index.ts";
 import type { Code, Expression } from "../../core/hcl/index.ts";
 import type { Value } from "../../core/value/index.ts";
 import type {
@@ -63,8 +63,20 @@ export interface Body {
 
 export type Item = Argument | Block;
 
+/** Where an item is written. It knows its own file, since an override puts items of several files into one body. */
+export interface Placed extends Span {
+  readonly source: Source;
+  /** All of it, from its name to the end of its value or body. */
+  readonly extent: Span;
+}
+
+/** The location of an item's name or header, or of another span in its file. */
+export function locateItem(item: Placed, span: Span = item): Location {
+  return locate(item.source, span);
+}
+
 /** Its span is that of its name. */
-export interface Argument extends Span {
+export interface Argument extends Placed {
   readonly kind: "argument";
   readonly name: string;
   readonly rule: ArgumentRule;
@@ -86,10 +98,12 @@ export interface Argument extends Span {
 }
 
 /** Its span is that of its header. */
-export interface Block extends Span {
+export interface Block extends Placed {
   readonly kind: "block";
   readonly type: string;
   readonly labels: readonly string[];
+  /** One for each label, with any quotes. */
+  readonly labelSpans: readonly Span[];
   readonly slot: BlockSlot;
   readonly body: Body;
   readonly comment: Comment;

@@ -33,8 +33,8 @@ import {
   isDynamic,
   itemName,
 } from "../decode/index.ts";
+import { givenItems, type Layers } from "../modules/index.ts";
 import { blockType, mapNested, type NestedSchema, nestedType } from "../schema/index.ts";
-import { givenItems, type Layers } from "./layers.ts";
 import type { Evaluator, Extra, Reaction } from "./setting.ts";
 
 export const FROM_PROVIDER = "the provider supplies it";

@@ -14,7 +14,7 @@ import {
   mergeOverrides,
   type Note,
 } from "../decode/index.ts";
-import { type Layers, readLayers } from "./layers.ts";
+import { type Layers, readLayers } from "../modules/index.ts";
 
 export interface Declarations {
   /** Relative to the root module, as `path.module` is. */
@@ -51,7 +51,11 @@ export function declarationsOf(module: Module, directory: string): Declarations 
   const at = (item: Item, span: Span = item): Location =>
     locate(sources.get(item) ?? (files[0]?.source as Source), span);
   const { layers, diagnostics: refused } = readLayers(files);
-  const diagnostics = [...module.diagnostics, ...files.flatMap((file) => file.diagnostics), ...refused];
+  const diagnostics = [
+    ...module.diagnostics,
+    ...files.flatMap((file) => file.diagnostics),
+    ...refused.map((each): Diagnostic => ({ ...each, code: "resolve/invalid" })),
+  ];
   const add = <T extends Item>(all: Map<string, T>, name: string, item: T): void => {
     const first = all.get(name);
     if (first)

@@ -10,8 +10,8 @@ import {
   type Value,
 } from "../../core/value/index.ts";
 import { type Argument, type Block, declaredType, findArgument } from "../decode/index.ts";
+import { givenItems, type Layers } from "../modules/index.ts";
 import type { Declarations } from "./declarations.ts";
-import { givenItems, type Layers } from "./layers.ts";
 import { lazyObject } from "./lazy.ts";
 import type { ModuleInstance, Placement } from "./module-instance.ts";
 import { gather, keySuffix, repetitionOf } from "./repetition.ts";

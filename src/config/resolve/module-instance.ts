@@ -21,10 +21,11 @@ import {
   findBlocks,
   isFlagSet,
 } from "../decode/index.ts";
+import { resourceAddress } from "../modules/index.ts";
 import type { Declarations } from "./declarations.ts";
 import { lazyObject } from "./lazy.ts";
 import { type ResolvedCall, resolveCall } from "./module-call.ts";
-import { type ResolvedResource, resolveResource, resourceAddress } from "./resources.ts";
+import { type ResolvedResource, resolveResource } from "./resources.ts";
 import { describeDoubt } from "./schema-findings.ts";
 import { type Evaluator, type Extra, NO_EXTRA, type Reaction, type Setting, type Supplied } from "./setting.ts";
 import { variableValue } from "./variables.ts";

@@ -2,6 +2,7 @@ import type { InstanceKey } from "../../core/address/index.ts";
 import type { Location } from "../../core/diagnostics/index.ts";
 import { DYNAMIC, mapInner, markSensitive, typeOf, unknownBecause, type Value } from "../../core/value/index.ts";
 import { type Block, findBlocks, schemaRemedy } from "../decode/index.ts";
+import { resourceAddress } from "../modules/index.ts";
 import { BUILT_IN, fullAddress, markDeclared } from "../schema/index.ts";
 import { BodyEvaluator, FROM_PROVIDER } from "./body.ts";
 import { gather, keySuffix, repetitionOf } from "./repetition.ts";
@@ -27,10 +28,6 @@ export interface ResolvedResource {
   readonly instances: readonly ResolvedInstance[];
   /** What a reference to it gives. */
   readonly value: Value;
-}
-
-export function resourceAddress({ type, labels }: Block): string {
-  return [...(type === "resource" ? [] : [type]), ...labels].join(".");
 }
 
 export function resolveResource(block: Block, module: Evaluator): ResolvedResource {

@@ -11,7 +11,7 @@ import {
   type Value,
 } from "../../core/value/index.ts";
 import { type Block, declaredType, findArgument, isFlagSet, variableDefault } from "../decode/index.ts";
-import type { Layers } from "./layers.ts";
+import type { Layers } from "../modules/index.ts";
 import type { Evaluator, Supplied } from "./setting.ts";
 
 /** Text is the value itself, unless the variable's type says that it is an expression. */

@@ -17,7 +17,15 @@ export { isIdentifier } from "./chars.ts";
 export { type Evaluated, evaluate, evaluateWithin } from "./evaluate.ts";
 export { Abort, type Environment, Evaluation, type Problem, type Scope } from "./evaluation.ts";
 export { formatHcl } from "./format.ts";
-export { embed, hasTemplateSyntax, jsonBlocks, jsonExpression, jsonMembers, repeatedKey } from "./json-syntax.ts";
+export {
+  embed,
+  hasTemplateSyntax,
+  jsonBlocks,
+  jsonExpression,
+  jsonMembers,
+  repeatedKey,
+  spanInFile,
+} from "./json-syntax.ts";
 export { type ExpressionResult, type HclResult, parseExpression, parseHcl, parseTemplate } from "./parse.ts";
 export { escapeSequences, printBare, printBareText, printKey, printQuoted, quote } from "./print-template.ts";
 export { printValue } from "./print-value.ts";
@@ -31,6 +39,6 @@ export {
   showExpression,
   showOutline,
 } from "./show-syntax.ts";
-export { asTraversal, type Traversal, type TraversalStep, traversals } from "./traversals.ts";
+export { asTraversal, type Traversal, type TraversalStep, traversals, type WrittenTraversal } from "./traversals.ts";
 export { applyDefaults, readTypeConstraint, type TypeConstraint } from "./type-expression.ts";
 export { children, loneInterpolation, rootName, someExpression, unwrap } from "./walk.ts";

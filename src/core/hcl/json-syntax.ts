@@ -1,6 +1,6 @@
 import { type Diagnostic, error, locate, type Source, type Span } from "../diagnostics/index.ts";
 import { type JsonMember, type JsonNode, type JsonString, offsetInString } from "../json/index.ts";
-import type { Expression, ObjectEntry } from "./ast.ts";
+import type { Embedded, Expression, ObjectEntry } from "./ast.ts";
 import { BOM } from "./chars.ts";
 import { type ExpressionResult, parseTemplate } from "./parse.ts";
 
@@ -15,6 +15,7 @@ export interface JsonContext {
 /** One block, as found under the property that names its type. */
 export interface JsonBlock {
   readonly labels: readonly string[];
+  readonly labelSpans: readonly Span[];
   /** The innermost key that leads to it. */
   readonly span: Span;
   readonly body: JsonNode;
@@ -35,8 +36,9 @@ export function jsonMembers(node: JsonNode, context: JsonContext): readonly Json
 /** The blocks that a property defines, given that its block type has `labelCount` labels. */
 export function jsonBlocks(member: JsonMember, labelCount: number, context: JsonContext): JsonBlock[] {
   const blocks: JsonBlock[] = [];
-  const visit = (at: JsonMember, labels: readonly string[]): void => {
+  const visit = (at: JsonMember, labelSpans: readonly JsonMember[]): void => {
     const { value } = at;
+    const labels = labelSpans.map(({ key }) => key);
     if (labels.length < labelCount) {
       const reported = context.diagnostics.length;
       const members = jsonMembers(value, context);
@@ -44,11 +46,16 @@ export function jsonBlocks(member: JsonMember, labelCount: number, context: Json
         const detail = `A "${member.key}" block needs ${labelCount === 1 ? "a label" : `${labelCount} labels`}. Leave the property out if there is no block.`;
         context.diagnostics.push(error("config/structure", "Missing block label", detail, locate(context.source, at)));
       }
-      for (const inner of members) visit(inner, [...labels, inner.key]);
+      for (const inner of members) visit(inner, [...labelSpans, inner]);
     } else if (value.kind === "array") {
       for (const body of value.items)
-        blocks.push({ labels, span: value.items.length > 1 ? { start: body.start, end: body.start + 1 } : at, body });
-    } else if (value.kind !== "null") blocks.push({ labels, span: at, body: value });
+        blocks.push({
+          labels,
+          labelSpans,
+          span: value.items.length > 1 ? { start: body.start, end: body.start + 1 } : at,
+          body,
+        });
+    } else if (value.kind !== "null") blocks.push({ labels, labelSpans, span: at, body: value });
   };
   visit(member, []);
   return blocks;
@@ -105,6 +112,15 @@ export function embed(node: JsonString, parsed: ExpressionResult, context: JsonC
   return inner.kind === "string"
     ? { kind: "string", start, end, value: inner.value }
     : { kind: "embedded", start, end, code: parsed, inner };
+}
+
+/** Where a span within an `embedded` node is in the text of its file. Outside any such node, that is the span itself. */
+export function spanInFile(span: Span, within: Embedded | undefined, text: string): Span {
+  if (!within || within.code.text === text) return span;
+  // A reference that was brought to its one spelling has no place of its own.
+  if (text[within.start] !== '"') return within;
+  const end = Math.min(offsetInString(text, within.start, span.end), within.end);
+  return { start: Math.min(offsetInString(text, within.start, span.start), end), end };
 }
 
 /** The first constant key that an earlier one equals. Keys are compared in normal form C, as the engine does. */

@@ -1,4 +1,4 @@
-import type { Expression, Iteration, TemplatePart } from "./ast.ts";
+import type { Embedded, Expression, Iteration, TemplatePart } from "./ast.ts";
 import { children } from "./walk.ts";
 
 /** An attribute's name, or a constant index. */
@@ -8,6 +8,14 @@ export type TraversalStep = { readonly name: string } | { readonly key: string |
 export interface Traversal {
   readonly root: string;
   readonly steps: readonly TraversalStep[];
+}
+
+/** A traversal with the place where it is written. */
+export interface WrittenTraversal extends Traversal {
+  /** Its last step. */
+  readonly node: Expression;
+  /** The JSON string that the offsets of `node` count in, if any. */
+  readonly within: Embedded | undefined;
 }
 
 export function asTraversal(node: Expression): Traversal | undefined {
@@ -28,8 +36,9 @@ export function asTraversal(node: Expression): Traversal | undefined {
 }
 
 /** The references of an expression in source order, without those to the variables of its own loops. */
-export function traversals(expression: Expression): Traversal[] {
-  const found: Traversal[] = [];
+export function traversals(expression: Expression): WrittenTraversal[] {
+  const found: WrittenTraversal[] = [];
+  let embedded: Embedded | undefined;
   const within = ({ keyName, valueName }: Iteration, bound: readonly string[]): string[] => [
     ...bound,
     keyName ?? valueName,
@@ -48,8 +57,14 @@ export function traversals(expression: Expression): Traversal[] {
     }
   };
   const visit = (node: Expression, bound: readonly string[]): void => {
+    if (node.kind === "embedded") {
+      embedded = node;
+      visit(node.inner, bound);
+      embedded = undefined;
+      return;
+    }
     const traversal = asTraversal(node);
-    if (traversal && !bound.includes(traversal.root)) found.push(traversal);
+    if (traversal && !bound.includes(traversal.root)) found.push({ ...traversal, node, within: embedded });
     if (traversal) return;
     if (node.kind === "template") visitParts(node.parts, bound);
     else

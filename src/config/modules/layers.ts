@@ -33,7 +33,7 @@ export function readLayers(files: readonly ConfigFile[]): {
   for (const file of files.filter(({ role }) => role.isOverride)) {
     const refuse = (item: Item, summary: string): void => {
       const detail = "Declare it in a file that is no override.";
-      diagnostics.push(error("resolve/invalid", summary, detail, locate(file.source, item)));
+      diagnostics.push(error("check/override", summary, detail, locate(file.source, item)));
     };
     for (const block of topBlocks(file)) {
       for (const item of block.type === "locals" ? block.body.items : [])

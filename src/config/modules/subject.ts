@@ -1,0 +1,59 @@
+// The one place that tells what a reference names.
+import type { Traversal, TraversalStep } from "../../core/hcl/index.ts";
+
+export type SubjectKind =
+  | "variable"
+  | "local"
+  | "call"
+  /** Also a data source, an ephemeral resource or an action. */
+  | "resource"
+  /** What the engine supplies, such as `each.key`, `path.module` or `self`. */
+  | "context";
+
+export interface Subject {
+  readonly kind: SubjectKind;
+  /** Such as `var.a`, `module.b`, `aws_vpc.c`, `data.aws_ami.d` or `count.index`. */
+  readonly address: string;
+  /** The last name of the address. */
+  readonly name: string;
+  /** How many of the traversal's steps the address takes. */
+  readonly length: number;
+  /** The constant key of one instance of a resource or a call. */
+  readonly key: string | number | undefined;
+  /** The steps after the address and the key. */
+  readonly rest: readonly TraversalStep[];
+}
+
+/** For each root that is no resource's type: what it names, and with how many more names. */
+const ROOTS = new Map<string, readonly [SubjectKind, number]>([
+  ["var", ["variable", 1]],
+  ["local", ["local", 1]],
+  ["module", ["call", 1]],
+  ["resource", ["resource", 2]],
+  ["data", ["resource", 2]],
+  ["ephemeral", ["resource", 2]],
+  ["action", ["resource", 2]],
+  ["self", ["context", 0]],
+  ["count", ["context", 1]],
+  ["each", ["context", 1]],
+  ["path", ["context", 1]],
+  ["terraform", ["context", 1]],
+  ["tofu", ["context", 1]],
+]);
+
+/** Gives `undefined` for a traversal that stops short of naming anything, such as `var` or `data.a[0]`. */
+export function subjectOf({ root, steps }: Traversal): Subject | undefined {
+  const [kind, length] = ROOTS.get(root) ?? ["resource", 1];
+  const names = steps.slice(0, length).flatMap((step) => ("name" in step ? step.name : []));
+  if (names.length < length) return undefined;
+  const next = steps[length];
+  const key = (kind === "resource" || kind === "call") && next && "key" in next ? next.key : undefined;
+  return {
+    kind,
+    address: (root === "resource" ? names : [root, ...names]).join("."),
+    name: names.at(-1) ?? root,
+    length,
+    key,
+    rest: steps.slice(key === undefined ? length : length + 1),
+  };
+}
