@@ -36,6 +36,11 @@ describe("a file stays if it is read through", () => {
     "a provider": 'data "local_file" "a" { filename = "tpl/backend.tf" }\n',
     "an archive": 'data "archive_file" "a" {\n  type = "zip"\n  source_dir = "tpl"\n  output_path = "a.zip"\n}\n',
     "a command": command("cp ${path.module}/tpl/backend.tf /tmp"),
+    "a command's working directory": data(
+      'provisioner "local-exec" {\ncommand = "cat backend.tf"\nworking_dir = "${path.module}/tpl/../tpl"\n}',
+    ),
+    "the name of the working directory": output('file("tpl/${basename(path.cwd)}.tf")'),
+    "the name of the module's directory": output('file("tpl/${basename(abspath(path.module))}.tf")'),
     "a glob that would find its translation": output('fileset("tpl", "*.json")'),
   })) {
     test(how, async () => {
@@ -52,6 +57,29 @@ describe("a file stays if it is read through", () => {
       "main.tf": output('templatefile("a.tftpl", {})'),
     };
     assert.deepEqual((await left(files)).names, ["tpl/backend.tf"]);
+  });
+
+  test("a script that is run, but not through its comments", async () => {
+    const script = '# See other/versions.tf\ncp "$HERE/tpl/backend.tf" /tmp # and other/versions.tf\n';
+    assert.deepEqual((await left({ ...TEMPLATES, "a.sh": script, "main.tf": command("sh ./a.sh") })).names, [
+      "tpl/backend.tf",
+    ]);
+  });
+
+  test("a command's working directory, even in an evident module", async () => {
+    const main = data('provisioner "local-exec" {\ncommand = "cat a.tf"\nworking_dir = "m"\n}');
+    const files = { "main.tf": main, "m/a.tf": "", "m/b.tf": "", "m/.terraform.lock.hcl": "" };
+    assert.deepEqual((await left(files)).names, ["m/a.tf"]);
+  });
+
+  test("a changed path of the module", async () => {
+    const main = output('file("${trimsuffix(path.module, "/")}/b.tf")');
+    assert.deepEqual((await left({ "main.tf": main, "b.tf": "" })).names, ["b.tf"]);
+  });
+
+  test("a path that its own directory's unknown path hides", async () => {
+    const files = { "a/main.tf": output("file(var.p)"), "b/main.tf": output('file("../a/${var.p}")') };
+    assert.deepEqual((await left(files)).names, ["a/main.tf"]);
   });
 
   test("a called module, from the root module's directory", async () => {
@@ -107,6 +135,38 @@ test("a path that cannot be known keeps what is no evident module, and is report
   assert.deepEqual(codes(check([directory(files)])), ["error config/duplicate"]);
 });
 
+test("a path of which nothing is known does not keep a complete module", async () => {
+  const example = { "ex/main.tf": `terraform {}\n${data("")}` };
+  assert.deepEqual(await left({ ...example, "main.tf": output("file(var.p)") }), {
+    names: [],
+    codes: ["warning convert/unknown-path"],
+  });
+  for (const path of ['"ex/${var.p}"', '"${var.p}.tf"'])
+    assert.deepEqual((await left({ ...example, "main.tf": output(`file(${path})`) })).names, ["ex/main.tf"]);
+});
+
+test("many unknown paths share a warning", async () => {
+  const files = Object.fromEntries(Array.from({ length: 9 }, (_, at) => [`m${at}/a.tf`, output("file(var.p)")]));
+  assert.equal((await left(files)).codes.length, 6);
+});
+
+test("a .tofu file stays with the data file that it hides", async () => {
+  const files = { "main.tf": output('file("m/a.tf")'), "m/a.tf": "", "m/a.tofu": "", "m/b.tf": "" };
+  assert.deepEqual(await left(files), {
+    names: ["m/a.tf"],
+    codes: ["warning convert/left-alone", "warning convert/left-alone"],
+  });
+});
+
+test("--out says what its copy cannot reach", () => {
+  const main = `module "m" { source = "../m" }\n${output('file("x.tfstate")')}`;
+  const cwd = directory({ "a/main.tf": main, "a/x.tfstate": "1", "m/main.tf": "" });
+  const run = (...line) => cli(["convert", "--to", "json", ...line], { cwd }).stderr;
+  assert.match(run("a", "--out", "far/b"), /lead nowhere: \.\.\/m, x\.tfstate\./);
+  assert.match(run("a", "--out", "b"), /lead nowhere: x\.tfstate\./);
+  assert.match(run("a", "m", "--out", "both"), /lead nowhere: x\.tfstate\./);
+});
+
 test("a module that reads its own files stays, and is still checked", async () => {
   const files = { "main.tf": output('[for f in fileset(path.module, "*") : filemd5(f)]') + output("1") };
   assert.deepEqual((await left(files)).names, ["main.tf"]);
@@ -151,6 +211,7 @@ describe("verify cannot tell when there is a difference in", () => {
       { "main.tf": output('templatefile("a.tftpl", {})'), "a.tftpl": '${file("b.txt")}' },
       "b.txt",
     ],
+    ["state that a function reads", { "main.tf": output('file("old.tfstate")') }, "old.tfstate"],
     ["a Terragrunt file", { "m/main.tf": "" }, "m/terragrunt.hcl"],
     ["what Terragrunt may include", { "m/main.tf": "", "m/terragrunt.hcl": "" }, "env.yaml"],
     ["a Stacks file", { "m/main.tf": "" }, "main.tfcomponent.hcl"],

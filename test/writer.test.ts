@@ -267,6 +267,7 @@ describe("--out never touches a source", () => {
   const call = 'module "m" { source = "../lib" }\n';
   for (const [why, files, links, input, out] of [
     ["a subdirectory would land on its parent", { "p/a/x.tf": local("a"), "p/a/a/x.tf": local("b") }, {}, "p/a", "p"],
+    ["the directory above would lose a file", { "p/a/x.tf": local("a"), "p/x.tf": local("b") }, {}, "p/a", "p"],
     ["other files would", { "p/a/x.tf": local("a"), "p/a/n": "1", "p/a/a/n": "2" }, {}, "p/a", "p"],
     [
       "it has a link into the sources",

@@ -1,7 +1,7 @@
 // Keeps `--out` away from the files that are being converted.
 import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { fileRole, type Syntax } from "../../config/decode/index.ts";
+import { fileRole, isEngineFile, type Syntax } from "../../config/decode/index.ts";
 import { usageError } from "../../core/diagnostics/index.ts";
 import { isWithin, realPath } from "../../files/index.ts";
 import { engineEntries, pointsSomewhere, type Tree, walk } from "../../files/trees/index.ts";
@@ -45,6 +45,12 @@ export function guardSources(routes: readonly Route[], trees: readonly Tree[], o
     const touched = names.find((name) => files.has(join(real, name)));
     if (touched !== undefined)
       refuse("A source leads to this file, by a symbolic link or by its path.", join(to, touched));
+    // What stands above a source, in the syntax that is converted from, is rather its caller than an earlier run's output.
+    const above = isWithin(real, realPath(from))
+      ? names.find((name) => isEngineFile(name) && fileRole(name)?.syntax !== syntax && existsSync(join(real, name)))
+      : undefined;
+    if (above !== undefined)
+      refuse("This file belongs to a directory above the input, and would be lost.", join(to, above));
   }
   // An earlier run's output has translations in it. A directory of the tree that has only what is still to convert is none.
   if (!trees.some(({ root }) => isWithin(realPath(root), realPath(out)))) return;

@@ -1,13 +1,37 @@
 // What conversion says of the files that a configuration reads, or may read, as data.
-import { resolve } from "node:path";
+import { basename, join, relative, resolve } from "node:path";
 import { type Diagnostic, type Location, locatePath, warning } from "../../core/diagnostics/index.ts";
-import type { DataUse, PathGraph } from "../../files/trees/index.ts";
-import { leadsTo } from "../../files/trees/index.ts";
+import { isWithin } from "../../files/index.ts";
+import { type DataUse, kindAt, leadsTo, type PathGraph, type Tree } from "../../files/trees/index.ts";
 
-export function describeDataUse(path: string, { named, isCertain }: DataUse): Diagnostic {
-  const detail = isCertain
+/** Past this many, the paths that are not known share one warning. */
+const MOST_SHOWN = 5;
+
+function lineOf({ source, span }: Location): string {
+  return span ? `${source.name}:${source.position(span.start).line}` : source.name;
+}
+
+/** A warning for the modules and files that a tree needs, and that its copy in `out` does not reach. */
+export function notCopied({ root, graph }: Tree, out: string): Diagnostic[] {
+  const missing = graph.named.all
+    .filter(({ kind, isAdrift, isAbsolute }) => kind !== "word" && kind !== "mention" && !isAdrift && !isAbsolute)
+    .filter(({ path }) => !isWithin(root, path) || graph.isOffLimits(path))
+    .map(({ path }) => relative(root, path))
+    .filter((steps) => kindAt(join(root, steps)) && !kindAt(join(out, steps)));
+  const detail = `They lie outside ${root}, or are never copied, as state is not. From ${out}, these lead nowhere: ${[...new Set(missing)].join(", ")}.`;
+  return missing.length > 0
+    ? [warning("convert/left-alone", "Paths that the configuration needs were not copied", detail)]
+    : [];
+}
+
+export function describeDataUse(path: string, { named, isCertain, staysWith }: DataUse): Diagnostic {
+  const reason = isCertain
     ? "The configuration uses it by its path, so it must keep its name and its content."
     : "This path in the configuration may lead to it. If it does not, convert the file's own directory by itself.";
+  const detail =
+    staysWith === undefined
+      ? reason
+      : `It stays with ${basename(staysWith)}, since one of the two hides the other from OpenTofu.`;
   return {
     ...warning("convert/left-alone", "This file was not converted", detail, locatePath(path)),
     related: named.at,
@@ -24,7 +48,20 @@ export function unknownReads(graph: PathGraph, converted: ReadonlySet<string>): 
       places.set(key, named.at);
   }
   const detail = "The modules' own files were converted. If this ever reads one of them, give it the new name.";
-  return [...places.values()].map((at) =>
-    warning("convert/unknown-path", "Cannot tell which file this reads", detail, at),
-  );
+  const all = [...places.values()];
+  const rest = all.slice(MOST_SHOWN).map(lineOf);
+  return [
+    ...all
+      .slice(0, MOST_SHOWN)
+      .map((at) => warning("convert/unknown-path", "Cannot tell which file this reads", detail, at)),
+    ...(rest.length > 0
+      ? [
+          warning(
+            "convert/unknown-path",
+            "Cannot tell which files these read",
+            `The same holds for ${rest.join(", ")}.`,
+          ),
+        ]
+      : []),
+  ];
 }

@@ -15,6 +15,7 @@ import {
   commonPermissions,
   holds,
 } from "../../files/write/index.ts";
+import { notCopied } from "./left-alone.ts";
 
 function exists(path: string): boolean {
   return lstatSync(path, { throwIfNoEntry: false }) !== undefined;
@@ -33,6 +34,8 @@ export class Mirror {
   private readonly force: boolean;
   /** The directories that this run made, each with the one that it mirrors. */
   private readonly made = new Map<string, string | undefined>();
+
+  private readonly copied: [tree: Tree, out: string][] = [];
 
   /** With `force`, files that are there already are replaced. Otherwise they must have the same content. */
   constructor(force: boolean) {
@@ -56,6 +59,7 @@ export class Mirror {
   copyTree(tree: Tree, converted: ReadonlySet<string>, out: string): Diagnostic[] {
     const isWanted = ({ name, path, isIgnored }: Entry): boolean =>
       !converted.has(path) && (!isIgnored || isEngineFile(name) || name === LOCK_FILE || tree.isNamed(path));
+    this.copied.push([tree, out]);
     let renamed: ReadonlySet<string> | undefined;
     const contentOf = ({ name, path, isLink }: Entry): Content => {
       if (isLink) renamed ??= new Set([...converted].map(realPath));
@@ -83,8 +87,13 @@ export class Mirror {
     ];
   }
 
-  /** Gives the directories that were made the owners and modes of their originals. That comes last, since one may be read-only. */
+  /** Comes last, since a directory may be read-only, and one tree's copy may need another's. */
   finish(): Diagnostic[] {
+    return [...this.copied.flatMap(([tree, out]) => notCopied(tree, out)), ...this.setPermissions()];
+  }
+
+  /** Gives the directories that were made the owners and modes of their originals. */
+  private setPermissions(): Diagnostic[] {
     return [...this.made].reverse().flatMap(([path, original]) => {
       try {
         const permissions =

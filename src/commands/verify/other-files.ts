@@ -1,6 +1,6 @@
 // Compares the files of two trees that are no configuration, such as templates and scripts.
 import { existsSync, lstatSync, readFileSync, readlinkSync, statSync } from "node:fs";
-import { basename, join, resolve, sep } from "node:path";
+import { basename, join, relative, resolve, sep } from "node:path";
 import { isEngineFile, otherLanguage } from "../../config/decode/index.ts";
 import { type Diagnostic, error, locatePath } from "../../core/diagnostics/index.ts";
 import { accessing } from "../../files/index.ts";
@@ -83,10 +83,25 @@ function useOf(tree: Tree, path: string, isIgnoredAndAlone: boolean): NamedPath 
     .find((named) => pointsSomewhere(named) || (!isIgnoredAndAlone && (named.path === file || !isAside(path))));
 }
 
+/** Doubts about the files that are read from where no walk goes, such as state. */
+function compareUnwalked(left: Tree, right: Tree): Diagnostic[] {
+  return left.graph.named.all
+    .filter(
+      ({ kind, rest, isAbsolute }) => (kind === "read" || kind === "template") && rest === undefined && !isAbsolute,
+    )
+    .flatMap((named) => {
+      const steps = relative(left.root, named.path);
+      const [first, second] = [join(left.root, steps), join(right.root, steps)];
+      return left.graph.isOffLimits(named.path) && (kindAt(first) || kindAt(second))
+        ? compareUsed(first, second, named)
+        : [];
+    });
+}
+
 /** The doubts about files that differ and may be used, and the paths of those that differ and are taken to be of no account. */
 export function compareOtherFiles(left: Tree, right: Tree): { doubts: Diagnostic[]; passedOver: string[] } {
   const [lefts, rights] = [otherFiles(left), otherFiles(right)];
-  const [doubts, passedOver]: [Diagnostic[], string[]] = [[], []];
+  const [doubts, passedOver]: [Diagnostic[], string[]] = [compareUnwalked(left, right), []];
   for (const path of new Set([...lefts.keys(), ...rights.keys()])) {
     const [first, second] = [join(left.root, path), join(right.root, path)];
     if (haveSameContent(first, second) && runAlike(first, second)) continue;

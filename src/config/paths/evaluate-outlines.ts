@@ -38,6 +38,9 @@ const REARRANGING = new Set(
   ].flatMap((line) => line.split(" ")),
 );
 
+/** `path.root` and `path.cwd` are taken as `.`, and `dirname` as a step of `..`, though their values have names in them. */
+const STANDS_FOR_A_DIRECTORY = /(?:^|\/)\.\.?(?:\/|$)/;
+
 /** Functions of texts that have no gaps. */
 const OF_TEXTS: ReadonlyMap<string, (text: string, second: string, third: string) => string> = new Map(
   Object.entries({
@@ -172,9 +175,14 @@ export class OutlineEvaluator {
     if (!compute) return ANY_TEXT;
     // The arguments are joined to get each combination of them, and then taken apart again.
     const separator = "\x04";
-    return joined(node.args.flatMap((_, at) => [argument(at), [separator]])).map((texts) => {
+    return joined(node.args.flatMap((_, at) => [argument(at), [separator]])).flatMap((texts) => {
+      if (hasGap(texts)) return ANY_TEXT;
       const [first = "", second = "", third = ""] = texts.split(separator);
-      return hasGap(texts) || texts.includes(MODULE_DIRECTORY) ? UNKNOWN_TEXT : compute(first, second, third);
+      const result = compute(first, second, third);
+      if (name === "basename")
+        return STANDS_FOR_A_DIRECTORY.test(result) || result.includes(MODULE_DIRECTORY) ? ANY_TEXT : [result];
+      // The directory's real path may be changed in ways that do not show in what stands for it.
+      return STANDS_FOR_A_DIRECTORY.test(first) || texts.includes(MODULE_DIRECTORY) ? [result, UNKNOWN_TEXT] : [result];
     });
   }
 }

@@ -5,12 +5,14 @@ import { baseName, fileRole, type ParsedFile, parseSyntax, roleOf } from "../dec
 import type { Names } from "./evaluate-outlines.ts";
 import { UNKNOWN_TEXT } from "./outline.ts";
 import { entriesOf, entryValue, sectionsOf } from "./sections.ts";
-import { type PathUse, UseFinder } from "./use-finder.ts";
+import { configurationNames, type PathUse, UseFinder } from "./use-finder.ts";
 
 export interface ModulePaths {
   readonly uses: readonly PathUse[];
   /** The sources of the modules that it calls and that are not local. */
   readonly remoteCalls: readonly Location[];
+  /** It has all that a module needs: providers or settings, and something to make with them. */
+  readonly isComplete: boolean;
 }
 
 /** The paths that the files of one directory name. With `withWords`, also the uses of the kind `word`, which are many. */
@@ -32,7 +34,12 @@ export function findPaths(parsed: readonly ParsedFile[], withWords: boolean): Mo
   const names: Names = { local: (name) => locals.get(name) ?? [], variable: (name) => values.get(name) ?? [] };
   const finder = new UseFinder(names, withWords);
   for (const { source, sections } of files) for (const section of sections) finder.section(section, source);
-  return { uses: finder.found(), remoteCalls: finder.remoteCalls };
+  const types = new Set(
+    files.flatMap(({ role, sections }) => (role.kind === "module" ? sections.map(({ type }) => type) : [])),
+  );
+  const isComplete =
+    (types.has("terraform") || types.has("provider")) && (types.has("resource") || types.has("module"));
+  return { uses: finder.found(), remoteCalls: finder.remoteCalls, isComplete };
 }
 
 const NO_NAMES: Names = { local: () => [], variable: () => [] };
@@ -43,6 +50,12 @@ export function templateUses(source: Source): PathUse[] {
   const finder = new UseFinder(NO_NAMES, false);
   if (expression) finder.section({ type: "locals", labels: [], value: expression }, source);
   return finder.found().filter(({ kind }) => kind !== "mention");
+}
+
+/** The configuration files that a script names outside its comments. They count as named where the script is, `at`. */
+export function scriptUses({ text }: Source, at: Location): PathUse[] {
+  const code = text.replace(/(?:^|[ \t])#.*/gm, "").replace(/\$\{\w+\}|\$\w+/g, UNKNOWN_TEXT);
+  return [...new Set(configurationNames(code))].map((outline) => ({ kind: "mention", outline, at }));
 }
 
 /** What a Terragrunt or Stacks file may use: any file, and configuration with a name that it spells out, wherever that is. */

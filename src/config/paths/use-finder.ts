@@ -59,6 +59,14 @@ function isWrittenAsPath(word: string): boolean {
   return word.includes(MODULE_DIRECTORY) || word.startsWith("./") || word.startsWith("../");
 }
 
+/** The words of a command that are paths of configuration files. */
+export function configurationNames(command: string): string[] {
+  return command
+    .split(WORD_BREAK)
+    .filter((word) => fileRole(word))
+    .map((word) => word.replaceAll("*", EVERY_NAME));
+}
+
 function isPathReference(node: Expression): boolean {
   return node.kind === "member" && node.object.kind === "variable" && node.object.name === "path";
 }
@@ -105,6 +113,7 @@ export class UseFinder {
       };
       if (node.kind === "object") {
         const inner = this.repeated(node, node === value ? "each" : key, loop);
+        if (!isInert) this.commandElsewhere(node, inner, source);
         for (const entry of node.entries) {
           const name = entry.key.kind === "string" ? entry.key.value : "";
           if (name === "") next(entry.key);
@@ -141,6 +150,15 @@ export class UseFinder {
       const files = this.evaluator.of(value, loop).filter((outline) => !hasGap(outline) && fileRole(outline));
       this.add("mention", joined([["", ...directories.map((path) => `${path}/`)], files]), source, value);
     }
+  }
+
+  /** Notes the configuration files that a command names from the directory that it runs in. */
+  private commandElsewhere(body: Expression, loop: Loop | undefined, source: Source): void {
+    const directory = entryValue(body, "working_dir");
+    const command = directory && (entryValue(body, "command") ?? entryValue(body, "program"));
+    if (!command) return;
+    const names = this.evaluator.of(command, loop).flatMap(configurationNames);
+    this.add("mention", joined([this.evaluator.of(directory, loop), ["/"], names]), source, command);
   }
 
   /** The loop within a body, with the iterator that its `for_each` declares. */

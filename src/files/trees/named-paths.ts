@@ -65,8 +65,20 @@ export function isCertain({ kind, rest, path, isAdrift }: NamedPath, file: strin
   return !rest.includes(UNKNOWN_TEXT) || fileRole(rest) !== undefined;
 }
 
+/** Whether nothing at all is known of a path, except perhaps that it starts in its own module. */
+export function isBlank({ rest, path, user, isAdrift }: NamedPath): boolean {
+  return (
+    rest !== undefined &&
+    (isAdrift || path === user) &&
+    [...rest].every((char) => char === UNKNOWN_TEXT || char === "/")
+  );
+}
+
 /** Whether a path from `NamedPath.path` fits an outline. It keeps all the ways to match at once, so it never backtracks. */
 function fits(outline: string, path: string): boolean {
+  // Most paths fail on their last character.
+  const last = outline.slice(-1);
+  if (last !== "/" && !GAPS.includes(last) && !path.endsWith(last)) return false;
   // A gap before a slash may be the directory itself, and `..` may lead anywhere.
   const pattern = outline.replace(/^.*\/\.\.\//s, `${UNKNOWN_TEXT}/`).replace(/\/(?:\.?\/)+/g, "/");
   let reached = [0];
@@ -93,18 +105,20 @@ export class NamedPaths {
 
   add(named: NamedPath): void {
     const others = this.byPath.get(named.path) ?? new Map<string, NamedPath>();
-    const key = `${named.kind} ${named.rest}`;
+    // The same path says more when it comes from another directory.
+    const key = `${named.kind} ${named.isAdrift || named.path === named.user} ${named.rest}`;
     if (others.has(key)) return;
     this.byPath.set(named.path, others.set(key, named));
     this.all.push(named);
   }
 
   /** Those that may mean the file at an absolute path. */
-  matching(file: string): NamedPath[] {
+  matching(file: string, withWords: boolean = true): NamedPath[] {
     const found: NamedPath[] = [];
     for (let path = file, isTop = false; !isTop; path = dirname(path)) {
       isTop = dirname(path) === path;
-      for (const named of this.byPath.get(path)?.values() ?? []) if (leadsTo(named, file)) found.push(named);
+      for (const named of this.byPath.get(path)?.values() ?? [])
+        if ((withWords || named.kind !== "word") && leadsTo(named, file)) found.push(named);
     }
     return found;
   }

@@ -1,6 +1,6 @@
 // Which modules call each other, and which files they use.
 import { statSync } from "node:fs";
-import { basename, join, relative, resolve } from "node:path";
+import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import {
   fileRole,
   isEngineFile,
@@ -9,12 +9,12 @@ import {
   parseFile,
   roleOf,
 } from "../../config/decode/index.ts";
-import { findPaths, foreignUses, type PathUse, templateUses } from "../../config/paths/index.ts";
+import { findPaths, foreignUses, type PathUse, scriptUses, templateUses } from "../../config/paths/index.ts";
 import { LOCK_FILE } from "../../config/schema/index.ts";
 import type { Location } from "../../core/diagnostics/index.ts";
 import { engineFiles, isWithin, readNeighbour, realPath } from "../index.ts";
-import { isCertain, leadsTo, type NamedPath, NamedPaths, placesOf } from "./named-paths.ts";
-import type { Directory } from "./walk.ts";
+import { isBlank, isCertain, leadsTo, type NamedPath, NamedPaths, placesOf } from "./named-paths.ts";
+import { type Directory, isNeverCopied } from "./walk.ts";
 
 export interface GraphOptions {
   /** Also follow every word that may be a path. Default false. */
@@ -27,7 +27,11 @@ export interface GraphOptions {
 export interface DataUse {
   readonly named: NamedPath;
   readonly isCertain: boolean;
+  /** It stays only because this file does: one of the two hides the other from OpenTofu. */
+  readonly staysWith?: string;
 }
+
+const SCRIPT = /\.(?:sh|bash|ps1|bat|cmd|py)$/;
 
 function parsePath(path: string): ParsedFile {
   const source = readNeighbour(path);
@@ -54,8 +58,15 @@ export class PathGraph {
   private readonly callers = new Map<string, Set<string>>();
   /** The directories that are plainly modules: they call one, are called, or have a lock file. */
   private readonly evident = new Set<string>();
+  /** The directories that have all that a module needs, as a folder of templates may too. */
+  private readonly complete = new Set<string>();
+  /** For a `.tofu` file the `.tf` file that it hides, and the reverse. */
+  private readonly rivals = new Map<string, string>();
+  private readonly dataUses = new Map<string, DataUse | undefined>();
   private readonly root: string;
   private readonly realRoot: string | undefined;
+  /** Where paths in the tree lead, with links followed. */
+  private readonly targets = new Map<string, string>();
 
   constructor(root: string, directories: readonly Directory[], options: GraphOptions = {}) {
     const all = directories.flatMap(({ entries }) => entries);
@@ -76,6 +87,11 @@ export class PathGraph {
       if (!this.uses.has(called) && kindAt(called) === "directory")
         this.addModule(called, engineFiles(called).map(parsePath), [], options);
     const files = all.map(({ path }) => resolve(path));
+    const present = new Set(files);
+    for (const file of files) {
+      const hidden = fileRole(file)?.hides;
+      if (hidden !== undefined && present.has(hidden)) this.rivals.set(file, hidden).set(hidden, file);
+    }
     for (const [directory, uses] of this.uses) this.place(directory, uses, files);
   }
 
@@ -84,6 +100,11 @@ export class PathGraph {
     const reached = new Set([resolve(directory)]);
     for (const each of reached) for (const caller of this.callers.get(each) ?? []) reached.add(caller);
     return [...reached].slice(1);
+  }
+
+  /** Whether a path in the tree is one that no walk reaches, such as that of state. */
+  isOffLimits(path: string): boolean {
+    return isWithin(this.root, path) && relative(this.root, path).split(sep).some(isNeverCopied);
   }
 
   /** Whether a file is plainly part of a module, whatever else is done with it. */
@@ -96,14 +117,27 @@ export class PathGraph {
   /** A path that is not known may be any file, but is not taken for one that is plainly part of a module. */
   dataUse(path: string): DataUse | undefined {
     const file = resolve(path);
-    const matches = this.named.matching(file).filter(({ kind }) => kind !== "word");
+    const [own, rival] = [this.ownUse(file), this.rivals.get(file)];
+    if (own || rival === undefined) return own;
+    const use = this.ownUse(rival);
+    return use && { named: use.named, isCertain: false, staysWith: rival };
+  }
+
+  private ownUse(file: string): DataUse | undefined {
+    if (!this.dataUses.has(file)) this.dataUses.set(file, this.findUse(file));
+    return this.dataUses.get(file);
+  }
+
+  private findUse(file: string): DataUse | undefined {
+    const matches = this.named.matching(file, false);
     // A glob may miss a file and find its translation.
     const role = fileRole(file);
     const twin = role?.names[role.syntax === "hcl" ? "json" : "hcl"];
     const certain =
       matches.find((named) => isCertain(named, file)) ??
-      (twin === undefined ? undefined : this.named.matching(twin).find((named) => isCertain(named, twin)));
-    const named = certain ?? matches.find(({ user }) => !this.isEvident(file, user));
+      (twin === undefined ? undefined : this.named.matching(twin, false).find((named) => isCertain(named, twin)));
+    const isInModule = this.complete.has(dirname(file)) && role?.kind === "module";
+    const named = certain ?? matches.find((each) => !this.isEvident(file, each.user) && !(isInModule && isBlank(each)));
     return named && { named, isCertain: certain !== undefined };
   }
 
@@ -113,7 +147,8 @@ export class PathGraph {
     more: readonly PathUse[],
     options: GraphOptions,
   ): void {
-    const { uses, remoteCalls } = findPaths(files, options.withWords ?? false);
+    const { uses, remoteCalls, isComplete } = findPaths(files, options.withWords ?? false);
+    if (isComplete) this.complete.add(directory);
     this.uses.set(directory, [...uses, ...more]);
     for (const call of remoteCalls) this.remoteCalls.push(call);
     for (const { path, rest } of uses
@@ -134,7 +169,7 @@ export class PathGraph {
       ...this.callersOf(directory),
       ...(basename(directory) === "tests" ? [resolve(directory, "..")] : []),
     ];
-    const templates = new Set<string>();
+    const [templates, scripts] = [new Set<string>(), new Set<string>()];
     const uses = [...own];
     // The list grows as it is read.
     for (const use of uses) {
@@ -142,6 +177,11 @@ export class PathGraph {
         this.named.add(named);
         const isRead = named.kind === "read" || named.kind === "template";
         if (isRead && named.rest !== undefined && !isCertain(named, "")) this.unknownReads.push(named);
+        const isScript = named.kind === "mention" && named.rest === undefined && SCRIPT.test(named.path);
+        if (isScript && !named.isAbsolute && !scripts.has(named.path) && kindAt(named.path) === "file") {
+          scripts.add(named.path);
+          for (const inner of scriptUses(readNeighbour(named.path), named.at)) uses.push(inner);
+        }
         if (named.kind !== "template" || named.isAdrift) continue;
         const paths =
           named.rest === undefined
@@ -158,8 +198,21 @@ export class PathGraph {
   /** A path through a symbolic link also names where that leads. */
   private withLinksFollowed(named: NamedPath): NamedPath[] {
     if (this.realRoot === undefined || named.kind === "module" || !isWithin(this.root, named.path)) return [named];
-    const path = join(this.root, relative(this.realRoot, realPath(named.path)));
+    const path = this.targetOf(named.path, this.realRoot);
     return path === named.path ? [named] : [named, { ...named, path }];
+  }
+
+  /** Most words name nothing, so the system is asked to follow only what exists. */
+  private targetOf(path: string, realRoot: string): string {
+    let target = this.targets.get(path);
+    if (target === undefined) {
+      target =
+        path === this.root || kindAt(path)
+          ? join(this.root, relative(realRoot, realPath(path)))
+          : join(this.targetOf(dirname(path), realRoot), basename(path));
+      this.targets.set(path, target);
+    }
+    return target;
   }
 }
 
