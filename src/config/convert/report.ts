@@ -17,7 +17,7 @@ export function displacedComment(at: Location): Diagnostic {
 
 /** What a file's notes amount to when it is converted. */
 export function reportNotes(file: ConfigFile, module: Module, to: Syntax): Diagnostic[] {
-  if (file.notes.length === 0) return [];
+  if (file.notes.length === 0 || !file.isParsed) return [];
   const repairs = new Set<string>();
   return file.notes.flatMap((note) => {
     if (note.kind === "repair" && repairs.size === repairs.add(note.problem.summary).size) return [];

@@ -38,6 +38,7 @@ export function plainArgument(name: string, expression: Expression, shape: Shape
     name,
     rule,
     schema,
+    written: expression,
     expression,
     typed: undefined,
     isAmbiguous: false,

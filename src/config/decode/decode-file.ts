@@ -6,15 +6,17 @@ import { decodeJson } from "./decode-json.ts";
 import { decodeNative } from "./decode-native.ts";
 import { Decoder, type DecodeSettings } from "./decoder.ts";
 import { describeOtherLanguage, type FileRole, type Syntax } from "./file-name.ts";
+import { intactParts, type PartialTree, partialJson, partialNative } from "./intact-parts.ts";
 import { type ConfigFile, NO_COMMENT, type Shape } from "./model.ts";
 
-/** A file that is parsed and not yet decoded. With errors, it has neither tree. */
+/** A file that is parsed and not yet decoded. With errors, it has at most a `partial` tree. */
 export interface ParsedFile {
   readonly source: Source;
   readonly role: FileRole;
   readonly syntax: Syntax;
   readonly native?: HclFile;
   readonly json?: JsonNode | undefined;
+  readonly partial?: PartialTree | undefined;
   readonly diagnostics: readonly Diagnostic[];
 }
 
@@ -46,9 +48,10 @@ export function parseSyntax(source: Source, role: FileRole): ParsedFile {
   if (isNative(source, role)) {
     const { file, diagnostics: found } = parseHcl(source.text, options);
     const diagnostics = placeIn(source, found);
-    return { source, role, syntax: "hcl", ...(diagnostics.length === 0 && { native: file }), diagnostics };
+    const tree = diagnostics.length === 0 ? { native: file } : { partial: partialNative(file, diagnostics) };
+    return { source, role, syntax: "hcl", ...tree, diagnostics };
   }
-  const { root, diagnostics: found } = parseJson(source.text, options);
+  const { root, partial: read, diagnostics: found } = parseJson(source.text, options);
   const diagnostics = placeIn(source, found);
   if (!root && /^\s*(?:[\w-]+\s+["{=]|#)/.test(source.text)) {
     const detail = `The engine reads a file of this name as JSON. Rename it to end like "${role.names.hcl.slice(role.stem.length)}".`;
@@ -59,11 +62,13 @@ export function parseSyntax(source: Source, role: FileRole): ParsedFile {
       diagnostics: [error("json/syntax", "This looks like HCL, not JSON", detail, diagnostics[0]?.subject)],
     };
   }
-  return { source, role, syntax: "json", json: root, diagnostics };
+  const partial = read && partialJson(read, source.text, found[0]?.subject?.span?.start ?? 0);
+  return { source, role, syntax: "json", json: root, partial, diagnostics };
 }
 
 export function decodeFile(parsed: ParsedFile, engine: Engine, settings: DecodeSettings): ConfigFile {
-  const { source, role, syntax, native, json } = parsed;
+  const { source, role, syntax, partial } = parsed;
+  const { native, json } = partial ?? parsed;
   const decoder = new Decoder(source, settings);
   const shape: Shape = { rule: fileRule(role.kind, engine), schema: undefined, owner: undefined };
   if (json && role.syntax === "hcl") {
@@ -87,14 +92,17 @@ export function decodeFile(parsed: ParsedFile, engine: Engine, settings: DecodeS
       ? decodeJson(json, shape, decoder)
       : { header: NO_COMMENT, body: { shape, items: [], closing: NO_COMMENT } };
   const code = native ? { text: native.text, comments: native.comments, heredocs: native.heredocs } : NO_CODE;
+  const decoded = { body, diagnostics: decoder.diagnostics, notes: decoder.notes };
+  const kept = partial ? intactParts(decoded, partial.damage) : decoded;
   return {
     source,
     role,
     syntax,
     code,
     header,
-    body,
-    diagnostics: [...parsed.diagnostics, ...decoder.diagnostics],
-    notes: decoder.notes,
+    isParsed: parsed.diagnostics.length === 0,
+    body: kept.body,
+    diagnostics: [...parsed.diagnostics, ...kept.diagnostics],
+    notes: kept.notes,
   };
 }

@@ -6,6 +6,7 @@ import { DYNAMIC_BLOCK, TEMPLATE } from "../schema/index.ts";
 import { guessByLook, mayBeBlocks } from "./ambiguity.ts";
 import { type BodyComments, readBodyComments } from "./comments.ts";
 import type { Decoder } from "./decoder.ts";
+import { deriveExpression } from "./derive-expression.ts";
 import {
   type Argument,
   type Block,
@@ -16,7 +17,7 @@ import {
   NO_COMMENT,
   type Shape,
 } from "./model.ts";
-import { readJsonValue } from "./read-argument.ts";
+import { readJsonValue, readValue } from "./read-written.ts";
 import { fillFields, unwrapObjects } from "./repair-json.ts";
 import { type ArgumentSlot, argumentSlot, blockSlot, isLanguageName, labelCount, providerSlot } from "./shape.ts";
 
@@ -141,12 +142,16 @@ function decodeArgument(member: JsonMember, slot: ArgumentSlot, level: Level, de
   const { owner } = level.shape;
   const type =
     member.value.kind === "array" || member.value.kind === "object" ? expectedType(name, slot, level) : undefined;
-  const value = type ? unwrapObjects(member.value, type, name, decoder, slot.schema && owner) : member.value;
-  let expression = readJsonValue(decoder, name, slot.rule, value);
+  const written = readJsonValue(member.value, slot.rule, decoder);
+  const unwrapped = type ? unwrapObjects(written, type, name, decoder, slot.schema && owner) : written;
+  // The references of an object that was wrapped in an array have not been read yet.
+  const wasWrapped = unwrapped.kind !== written.kind;
+  const value = wasWrapped ? readValue(unwrapped, slot.rule, undefined) : unwrapped;
+  let expression = deriveExpression(decoder, undefined, name, slot.rule, value);
   if (slot.schema && providerSlot(level.shape, name)) {
     if (level.dynamicTypes?.has(name)) {
       const detail =
-        "It is an attribute, and JSON cannot mix its value with dynamic blocks. Write each item as a dynamic block with one turn.";
+        "It is an attribute, and JSON cannot mix its value with dynamic blocks. Write each item as a dynamic block with one iteration.";
       decoder.fail("config/duplicate", `"${name}" stands beside a dynamic block of the same name`, detail, member);
     }
     const missing = new Set<string>();
@@ -156,12 +161,13 @@ function decodeArgument(member: JsonMember, slot: ArgumentSlot, level: Level, de
       decoder.repair("config/fields-left-out", `"${name}" leaves out fields`, detail, member, owner);
     }
   }
-  return argumentOf(member, slot, expression, level, false);
+  return argumentOf(member, slot, written, expression, level, false);
 }
 
 function argumentOf(
   { key: name, start, end, value }: JsonMember,
   { rule, schema }: ArgumentSlot,
+  written: Expression,
   expression: Expression,
   { comments, source }: Level,
   isAmbiguous: boolean,
@@ -177,6 +183,7 @@ function argumentOf(
     name,
     rule,
     schema,
+    written,
     expression,
     typed: undefined,
     isAmbiguous,
@@ -224,6 +231,8 @@ function decodeOther(member: JsonMember, level: Level, decoder: Decoder): Argume
   return argumentOf(
     member,
     rest,
+    // As a block it could hold comments and repeated keys, so what is wrong with it as a value is no error.
+    readJsonValue(value, TEMPLATE, { source: decoder.source, diagnostics: [] }),
     { kind: "string", start: value.start, end: value.end, value: printDocument(value) },
     level,
     true,

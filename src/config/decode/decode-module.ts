@@ -94,21 +94,22 @@ class ModuleReader {
         settings: { findOwner: finder, overridden },
         called: this.input.called,
       });
-    for (const source of this.input.files) {
-      // The providers of a file that does not parse were never looked up, and a snippet must not pull them.
-      const isBroken = this.parse(source).diagnostics.length > 0;
-      disclose(
-        source,
-        disclosureWith(isBroken ? ownerFinder(declared, this.input, { ...catalog, pull: undefined }) : findOwner),
-      );
-    }
+    // No other program runs for the sake of a file that does not parse, or of a snippet of it.
+    const finderFor = (source: Source): FindOwner =>
+      this.parse(source).diagnostics.length > 0
+        ? ownerFinder(declared, this.input, { ...catalog, pull: undefined })
+        : findOwner;
+    for (const source of this.input.files) disclose(source, disclosureWith(finderFor(source)));
     // Only Terraform reads a file that a .tofu twin hides.
     const hidden = engine.name === "opentofu" ? hiddenFiles(this.sources.map(({ name }) => name)) : undefined;
     return {
       engine,
       isEngineAssumed,
       files: this.input.files.map((source) =>
-        decodeFile(this.parse(source), hidden?.has(source.name) ? TERRAFORM : engine, settings),
+        decodeFile(this.parse(source), hidden?.has(source.name) ? TERRAFORM : engine, {
+          ...settings,
+          findOwner: finderFor(source),
+        }),
       ),
       overridden,
       diagnostics: this.input.lock?.diagnostics ?? [],

@@ -7,6 +7,7 @@ import {
 } from "../../core/hcl/index.ts";
 import { CommentCursor } from "./comments.ts";
 import type { Decoder } from "./decoder.ts";
+import { deriveExpression, typedValue } from "./derive-expression.ts";
 import {
   type Argument,
   type Block,
@@ -17,7 +18,7 @@ import {
   NO_COMMENT,
   type Shape,
 } from "./model.ts";
-import { readNativeValue, typedValue } from "./read-argument.ts";
+import { readValue } from "./read-written.ts";
 import { type ArgumentSlot, argumentSlot, blockSlot, isLanguageName, labelCount, languageShape } from "./shape.ts";
 
 /** Decodes a file in native syntax, and gives each comment to the item that it describes. */
@@ -94,7 +95,8 @@ class NativeDecoder {
     if (!slot) this.decoder.unexpected(shape, name, { start, end }, blockSlot(shape, name) && "block");
     const rule = slot?.rule ?? (isLanguageName(shape, name) ? undefined : shape.rule.rest);
     if (!rule) return undefined;
-    const expression = readNativeValue(this.decoder, this.file, name, rule, value);
+    const written = readValue(value, rule, this.file);
+    const expression = deriveExpression(this.decoder, this.file, name, rule, written);
     const comment = this.comments.before(start);
     const innerComments = this.comments.spansBefore(item.end);
     const trailing = this.comments.restOfLine(item.end);
@@ -108,6 +110,7 @@ class NativeDecoder {
       name,
       rule,
       schema: slot?.schema,
+      written,
       expression,
       typed,
       isAmbiguous: false,

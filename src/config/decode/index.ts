@@ -62,4 +62,4 @@ export {
 } from "./model.ts";
 export { mergeOverrides } from "./overrides.ts";
 export { type Declaration, declaredProviders } from "./providers.ts";
-export { isTemplate } from "./read-argument.ts";
+export { isTemplate } from "./read-written.ts";

@@ -43,6 +43,8 @@ export interface ConfigFile {
   readonly code: Code;
   /** The comment at the top that belongs to no block. */
   readonly header: Comment;
+  /** Without it, the file has a syntax error or could not be read, and `body` has only the items that are intact. */
+  readonly isParsed: boolean;
   readonly body: Body;
   /** Errors that leave the file without a meaning. */
   readonly diagnostics: readonly Diagnostic[];
@@ -82,7 +84,12 @@ export interface Argument extends Placed {
   readonly rule: ArgumentRule;
   readonly schema: AttributeSchema | undefined;
   /**
-   * Under a `template` rule, any expression. Under the others, plain data in which references,
+   * The value before any repair, folding or change of spelling, with true spans. References, keywords and types are
+   * `embedded` nodes over the file's text. An ambiguous JSON property is read as templates.
+   */
+  readonly written: Expression;
+  /**
+   * What is derived from `written`. Under a `template` rule, any expression. Under the others, plain data in which references,
    * keywords and types are `embedded` nodes.
    */
   readonly expression: Expression;

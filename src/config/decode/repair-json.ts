@@ -1,5 +1,4 @@
 import type { Expression, ObjectEntry } from "../../core/hcl/index.ts";
-import type { JsonNode } from "../../core/json/index.ts";
 import { isCollectionType, type Type } from "../../core/value/index.ts";
 import type { Decoder } from "./decoder.ts";
 import type { Owner } from "./model.ts";
@@ -8,13 +7,13 @@ import type { Owner } from "./model.ts";
 // and they leave out the fields of attributes that were written as blocks. The engine rejects both.
 
 /** A value without the arrays around its objects, wherever its type shows that they cannot belong. */
-export function unwrapObjects(node: JsonNode, type: Type, name: string, decoder: Decoder, owner?: Owner): JsonNode {
-  const inner = (child: JsonNode, childType: Type | undefined): JsonNode =>
-    childType && (child.kind === "array" || child.kind === "object")
+export function unwrapObjects(node: Expression, type: Type, name: string, decoder: Decoder, owner?: Owner): Expression {
+  const inner = (child: Expression, childType: Type | undefined): Expression =>
+    childType && (child.kind === "tuple" || child.kind === "object")
       ? unwrapObjects(child, childType, name, decoder, owner)
       : child;
   const takesObject = type.kind === "map" || type.kind === "object";
-  if (node.kind === "array") {
+  if (node.kind === "tuple") {
     const [only] = node.items;
     if (takesObject && only?.kind === "object" && node.items.length === 1) {
       decoder.repair(
@@ -31,10 +30,11 @@ export function unwrapObjects(node: JsonNode, type: Type, name: string, decoder:
       : node;
   }
   if (node.kind !== "object" || !takesObject) return node;
-  const typeOf = (key: string): Type | undefined => (type.kind === "object" ? type.attributes.get(key) : type.element);
+  const typeOf = (key: Expression): Type | undefined =>
+    type.kind !== "object" ? type.element : key.kind === "string" ? type.attributes.get(key.value) : undefined;
   return {
     ...node,
-    members: node.members.map((member) => ({ ...member, value: inner(member.value, typeOf(member.key)) })),
+    entries: node.entries.map(({ key, value }) => ({ key, value: inner(value, typeOf(key)) })),
   };
 }
 

@@ -1,6 +1,14 @@
 // Who uses what: every reference in a module, with its scope and its place.
 import { type Location, locate, type Span } from "../../core/diagnostics/index.ts";
-import { type Expression, rootName, spanInFile, traversals, type WrittenTraversal } from "../../core/hcl/index.ts";
+import {
+  type Expression,
+  loneInterpolation,
+  type ObjectEntry,
+  rootName,
+  spanInFile,
+  traversals,
+  type WrittenTraversal,
+} from "../../core/hcl/index.ts";
 import { type Argument, type Block, findArgument, type Item, isDynamic, isTemplate } from "../decode/index.ts";
 import type { ModuleIndex } from "./module-index.ts";
 import { type Subject, subjectOf } from "./subject.ts";
@@ -68,12 +76,11 @@ export function sitesIn(items: readonly Item[]): Site[] {
 
 /** The references of one argument. Those to providers, and the attributes in `ignore_changes`, are none. */
 export function referencesAt(site: Site): Reference[] {
-  const { name, rule, expression } = site.argument;
+  const { name, rule, written, isAmbiguous } = site.argument;
   const role = isTemplate(rule) ? "value" : rule.reading.startsWith("reference") ? STATIC_ROLES.get(name) : undefined;
   if (!role) return [];
-  const outermost =
-    role === "value" ? [] : (expression.kind === "tuple" ? expression.items : [expression]).map(rootNode);
-  return traversals(expression)
+  const outermost = role === "value" ? [] : (written.kind === "tuple" ? written.items : [written]).map(rootNode);
+  return (isAmbiguous ? ambiguousTraversals(written) : traversals(written))
     .filter(({ root }) => !site.bound.includes(root))
     .map((traversal) => ({
       // What stands in the brackets of `a.b[each.key]` is evaluated.
@@ -84,8 +91,30 @@ export function referencesAt(site: Site): Reference[] {
     }));
 }
 
+/** A JSON value that may be a block may hold comments, and dynamic blocks whose iterators look like references. */
+function ambiguousTraversals(node: Expression): WrittenTraversal[] {
+  if (node.kind === "tuple") return node.items.flatMap(ambiguousTraversals);
+  if (node.kind !== "object") return traversals(node);
+  return node.entries.flatMap(({ key, value }) => {
+    if (textOf(key) === "//") return [];
+    const iterators = (textOf(key) === "dynamic" ? entriesOf(value) : []).flatMap((block) => [
+      textOf(block.key),
+      ...entriesOf(block.value).map((each) => (textOf(each.key) === "iterator" ? textOf(each.value) : undefined)),
+    ]);
+    return [...traversals(key), ...ambiguousTraversals(value).filter(({ root }) => !iterators.includes(root))];
+  });
+}
+
+function textOf(node: Expression): string | undefined {
+  return node.kind === "string" ? node.value : undefined;
+}
+
+function entriesOf(node: Expression): readonly ObjectEntry[] {
+  return node.kind === "tuple" ? node.items.flatMap(entriesOf) : node.kind === "object" ? node.entries : [];
+}
+
 function rootNode(node: Expression): Expression {
-  if (node.kind === "embedded") return rootNode(node.inner);
+  if (node.kind === "embedded") return rootNode(loneInterpolation(node.inner) ?? node.inner);
   return node.kind === "member" || node.kind === "index" ? rootNode(node.object) : node;
 }
 

@@ -39,7 +39,7 @@ export interface Side {
 function problemsOf({ module, files, acceptsRepairs }: Side): Diagnostic[] {
   return files.flatMap((file) => [
     ...file.diagnostics,
-    ...file.notes.flatMap((note): Diagnostic[] => {
+    ...(file.isParsed ? file.notes : []).flatMap((note): Diagnostic[] => {
       if (note.kind === "unknown" || note.kind === "wrong-form")
         return isLanguageNote(note) ? [describeName(note, module.engine)] : [];
       if (note.kind === "engine-dependent")

@@ -20,6 +20,7 @@ export { formatHcl } from "./format.ts";
 export {
   embed,
   hasTemplateSyntax,
+  type JsonContext,
   jsonBlocks,
   jsonExpression,
   jsonMembers,

@@ -1,53 +1,36 @@
-import type { Span } from "../../core/diagnostics/index.ts";
+// The step after reading: derives the one form that the model has for an argument from what is written.
 import {
   type Code,
   type Expression,
-  embed,
   evaluate,
   hasTemplateSyntax,
-  jsonExpression,
   type Problem,
-  parseExpression,
   someExpression,
 } from "../../core/hcl/index.ts";
-import type { JsonNode } from "../../core/json/index.ts";
 import type { Value } from "../../core/value/index.ts";
 import type { ArgumentRule } from "../schema/index.ts";
 import { foldConstant, hasComputedType, hasInexactNumber, isPlain } from "./constants.ts";
 import type { Decoder } from "./decoder.ts";
-import { isReference, StaticReader } from "./read-static.ts";
+import { StaticDeriver } from "./derive-static.ts";
+import { ALIASES, isTemplate, readValue } from "./read-written.ts";
 
-// Brings an argument's value, from either syntax, to the one form that the model has for its reading.
-
-const ALIASES: ArgumentRule = { reading: "references" };
-
-export function readNativeValue(
+/**
+ * Folds constants, gives references their one spelling, and reports what the rule does not allow.
+ * `native` is the file's code, or `undefined` in JSON.
+ */
+export function deriveExpression(
   decoder: Decoder,
-  code: Code,
+  native: Code | undefined,
   name: string,
   rule: ArgumentRule,
-  node: Expression,
+  written: Expression,
 ): Expression {
-  const result = readValue(decoder, code, name, rule, node);
-  noteEngineDependence(decoder, name, rule, result, result);
-  return result;
+  const expression = derive(decoder, native, name, rule, written);
+  if (rule.dependsOnEngine) noteEngineDependence(decoder, name, expression);
+  return expression;
 }
 
-export function readJsonValue(decoder: Decoder, name: string, rule: ArgumentRule, node: JsonNode): Expression {
-  if (rule.reading === "reference-or-template" && node.kind === "string") {
-    const parsed = parseExpression(node.value);
-    if (parsed.expression && isReference(parsed.expression, false, parsed.text)) return embed(node, parsed, decoder);
-  }
-  const expression = jsonExpression(node, isTemplate(rule), decoder);
-  noteEngineDependence(decoder, name, rule, expression, node);
-  return readValue(decoder, undefined, name, rule, expression);
-}
-
-export function isTemplate({ reading }: ArgumentRule): boolean {
-  return reading === "template" || reading === "reference-or-template";
-}
-
-function readValue(
+function derive(
   decoder: Decoder,
   native: Code | undefined,
   name: string,
@@ -56,7 +39,7 @@ function readValue(
 ): Expression {
   if (isTemplate(rule)) return node;
   if (rule.reading !== "literal" && rule.reading !== "requirement")
-    return new StaticReader(decoder, native, name, rule).read(node);
+    return new StaticDeriver(decoder, native, name, rule).derive(node);
   if (rule.reading === "literal" || node.kind !== "object") return native ? readConstant(decoder, name, node) : node;
   const entries = node.entries.map((entry) => {
     const key = readConstant(decoder, name, entry.key);
@@ -68,12 +51,10 @@ function readValue(
         entry.key,
       );
     const isAliases = key.kind === "string" && key.value === "configuration_aliases";
-    return {
-      key,
-      value: isAliases
-        ? new StaticReader(decoder, native, key.value, ALIASES).read(entry.value)
-        : readConstant(decoder, name, entry.value),
-    };
+    if (!isAliases) return { key, value: readConstant(decoder, name, entry.value) };
+    // Under a key that had to be folded first, the references have not been read yet.
+    const aliases = key === entry.key ? entry.value : readValue(entry.value, ALIASES, native);
+    return { key, value: new StaticDeriver(decoder, native, key.value, ALIASES).derive(aliases) };
   });
   return { ...node, entries };
 }
@@ -97,11 +78,10 @@ export function typedValue(rule: ArgumentRule, written: Expression, folded: Expr
     : undefined;
 }
 
-function noteEngineDependence(decoder: Decoder, name: string, rule: ArgumentRule, node: Expression, span: Span): void {
-  if (!rule.dependsOnEngine) return;
+function noteEngineDependence(decoder: Decoder, name: string, node: Expression): void {
   const differs = (inner: Expression): boolean =>
     inner.kind === "string"
       ? hasTemplateSyntax(inner.value)
       : !["null", "bool", "number", "tuple", "object", "unary"].includes(inner.kind);
-  if (someExpression(node, differs)) decoder.notes.push({ kind: "engine-dependent", at: decoder.at(span), name });
+  if (someExpression(node, differs)) decoder.notes.push({ kind: "engine-dependent", at: decoder.at(node), name });
 }

@@ -2,22 +2,20 @@ import {
   type Code,
   type Embedded,
   type Expression,
-  embed,
-  hasTemplateSyntax,
   joinExpression,
   loneInterpolation,
   parseExpression,
-  parseTemplate,
   quote,
   readTypeConstraint,
 } from "../../core/hcl/index.ts";
 import type { ArgumentRule } from "../schema/index.ts";
 import type { Decoder } from "./decoder.ts";
+import { isReference, withNamedRoot } from "./read-written.ts";
 
-/** Reads the arguments that the engine analyses and does not evaluate: references, keywords and types. */
-export class StaticReader {
+/** Checks and normalises the arguments that the engine analyses and does not evaluate: references, keywords and types. */
+export class StaticDeriver {
   private readonly decoder: Decoder;
-  /** The native file, or `undefined` in JSON, where the expressions that come in are plain data. */
+  /** The native file, or `undefined` in JSON. */
   private readonly native: Code | undefined;
   private readonly name: string;
   private readonly rule: ArgumentRule;
@@ -29,19 +27,15 @@ export class StaticReader {
     this.rule = rule;
   }
 
-  read(node: Expression): Expression {
+  derive(node: Expression): Expression {
     switch (this.rule.reading) {
       case "type":
         return this.type(node);
       case "references":
       case "keywords":
         return this.list(node);
-      case "all-or-references": {
-        const isAll = this.native
-          ? node.kind === "variable" && node.name === "all"
-          : node.kind === "string" && /^\s*all\s*$|^\$\{all\}$/.test(node.value);
-        return isAll ? this.reference(node) : this.list(node);
-      }
+      case "all-or-references":
+        return node.kind === "embedded" ? this.reference(node) : this.list(node);
       case "reference-map":
         if (node.kind !== "object") return this.invalid(node, "an object of provider references");
         return {
@@ -94,25 +88,18 @@ export class StaticReader {
     return found;
   }
 
-  /** The native code that a value stands for. */
+  /** The code in a value, without the `${ }` that a JSON string may wrongly have around it. */
   private code(node: Expression): Embedded | undefined {
-    const { start, end } = node;
-    if (this.native && node.kind !== "string") return { kind: "embedded", start, end, code: this.native, inner: node };
-    if (node.kind !== "string" || (this.native && !this.rule.mayBeQuoted)) return undefined;
-    const template = !this.native && hasTemplateSyntax(node.value) ? parseTemplate(node.value) : undefined;
-    const wrapped = template?.expression && loneInterpolation(template.expression);
-    if (template && wrapped) {
-      this.decoder.repair(
-        "config/reference",
-        `"${this.name}" is not read as a template`,
-        'The engine rejects "${ }" here. Write just what is inside it.',
-        node,
-      );
-      return { kind: "embedded", start, end, code: template, inner: wrapped };
-    }
-    const parsed = parseExpression(node.value);
-    const result = parsed.expression && embed(node, parsed, this.decoder);
-    return result?.kind === "embedded" ? result : undefined;
+    if (node.kind !== "embedded") return undefined;
+    const wrapped = !this.native && /^\ufeff?\$\{/.test(node.code.text) && loneInterpolation(node.inner);
+    if (!wrapped) return node;
+    this.decoder.repair(
+      "config/reference",
+      `"${this.name}" is not read as a template`,
+      'The engine rejects "${ }" here. Write just what is inside it.',
+      node,
+    );
+    return { ...node, inner: wrapped };
   }
 
   private invalid(node: Expression, expected: string): Expression {
@@ -120,20 +107,6 @@ export class StaticReader {
     this.decoder.fail(code, `Invalid value for "${this.name}"`, `The engine expects ${expected}.`, node);
     return { kind: "null", start: node.start, end: node.end };
   }
-}
-
-/** Whether an expression is a name followed by attributes and indexes. Given its `text`, every index must be in brackets. */
-export function isReference(node: Expression, anyIndex: boolean, text?: string): boolean {
-  if (node.kind === "member") return isReference(node.object, anyIndex, text);
-  if (node.kind !== "index") return node.kind === "variable";
-  const hasValidKey = anyIndex || node.key.kind === "string" || node.key.kind === "number";
-  return hasValidKey && (text === undefined || text[node.end - 1] === "]") && isReference(node.object, anyIndex, text);
-}
-
-/** In a reference, `null` is a name like any other, and that of a provider. */
-function withNamedRoot(node: Expression): Expression {
-  if (node.kind === "member" || node.kind === "index") return { ...node, object: withNamedRoot(node.object) };
-  return node.kind === "null" ? { ...node, kind: "variable", name: "null" } : node;
 }
 
 /** A reference in the one spelling that both syntaxes take: on one line, with its indexes in brackets. */
