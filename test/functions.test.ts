@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { evaluate } from "terrajson/resolve";
-import { openTree } from "../src/commands/resolve/open-tree.ts";
+import { openRootModule } from "../src/commands/resolve/root-module.ts";
 import { evaluateInTree } from "../src/config/resolve/index.ts";
 import { Source } from "../src/core/diagnostics/index.ts";
 import { functionNames } from "../src/core/functions/index.ts";
@@ -39,7 +39,7 @@ for (const engine of ["terraform", "tofu"]) {
     .trim()
     .split("\n");
   test(`${lines.length} calls give what ${engine} gave: value, type, unknown parts and marks, or an error`, () => {
-    const opened = openTree(join(HOME, "module"), { engine });
+    const opened = openRootModule(join(HOME, "module"), { engine });
     const wrong = lines.flatMap((line) => {
       const { call } = JSON.parse(line);
       const [ours, theirs] = [outcome(call, opened), line.slice(`{"call":${JSON.stringify(call)},`.length, -1)];

@@ -1,4 +1,5 @@
-export { ancestors, engineFiles, isDirectory, ModuleLoader, readNeighbour } from "./module-files.ts";
+export { DISK } from "./disk.ts";
+export { ancestors, engineFiles, isDirectory, readNeighbour } from "./module-files.ts";
 export { ownFile } from "./own-file.ts";
 export { isWithin, realPath } from "./paths.ts";
 export { accessing, describeFailure, readSource, readStream } from "./read.ts";

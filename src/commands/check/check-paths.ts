@@ -1,23 +1,14 @@
-import { existsSync } from "node:fs";
-import { join, resolve } from "node:path";
-import { type CheckContext, checkModule, wentUnchecked } from "../../config/check/index.ts";
+import { basename } from "node:path";
+import { checkModule, wentUnchecked } from "../../config/check/index.ts";
 import { sayOnce } from "../../config/convert/index.ts";
-import {
-  type Block,
-  type DecodeOptions,
-  decodeModule,
-  fileRole,
-  findString,
-  type Module,
-} from "../../config/decode/index.ts";
-import { indexOf } from "../../config/modules/index.ts";
-import { type Diagnostic, isDiagnosticError, type Source } from "../../core/diagnostics/index.ts";
-import { describeFailure, engineFiles, readSource } from "../../files/index.ts";
-import { decodeOptions, type Input, modulesOf, noConfiguration, type ReadOptions } from "../../files/trees/index.ts";
+import { type DecodeOptions, findString } from "../../config/decode/index.ts";
+import { isLocalSource, type LoadedModule } from "../../config/modules/index.ts";
+import type { Diagnostic, Source } from "../../core/diagnostics/index.ts";
+import { DISK, describeFailure, isDirectory, isWithin, realPath } from "../../files/index.ts";
+import { decodeOptions, type Input, noConfiguration, type ReadOptions } from "../../files/trees/index.ts";
+import { type Job, type JobInput, type JobOptions, jobsOf } from "./check-jobs.ts";
 
-export interface CheckOptions extends ReadOptions {
-  /** Honour `.gitignore`, `.terraformignore` and `.terrajsonignore`. Default true. */
-  readonly ignore?: boolean | undefined;
+export interface CheckOptions extends ReadOptions, JobOptions {
   /** Called before each module is checked. */
   readonly onModule?: ((directory: string, done: number, total: number) => void) | undefined;
 }
@@ -35,46 +26,92 @@ export interface CheckResult {
 /** Reports what the engine would reject or silently misread in files, modules or trees of modules. It needs no `init`. */
 export function check(inputs: readonly Input[], options: CheckOptions = {}): CheckResult {
   const settings = decodeOptions(options);
-  const jobs = modulesOf(inputs, options);
+  const jobs = jobsOf(inputs, options);
   if (jobs.length === 0) throw noConfiguration();
-  let files = 0;
-  let unchecked = 0;
-  const diagnostics = jobs.flatMap(({ directory, load }, done) => {
-    options.onModule?.(directory ?? "", done, jobs.length);
-    try {
-      const input = load();
-      files += input.files.length;
-      const module = decodeModule(
-        { ...input, files: [...input.files, ...(input.neighbours ?? [])], neighbours: [] },
-        settings,
-      );
-      if (wentUnchecked(module)) unchecked++;
-      const called = (call: Block): CheckContext | "absent" | undefined => {
-        const source = findString(call.body, "source");
-        if (directory === undefined || !source || !/^\.\.?\//.test(source)) return undefined;
-        if (!existsSync(resolve(directory, source))) return "absent";
-        const inner = readCalled(join(directory, source), settings);
-        return inner && { index: indexOf(inner), called: () => undefined };
-      };
-      return checkModule({ index: indexOf(module), called }, input.files);
-    } catch (thrown) {
-      const failure = describeFailure(thrown, directory ?? "");
-      if (failure.code.startsWith("schema/")) unchecked++;
-      return [failure];
-    }
-  });
-  return { files, modules: jobs.length, unchecked, diagnostics: [...new Set(diagnostics)].filter(sayOnce()) };
+  const given = inputs.flatMap((input) => (typeof input === "string" && isDirectory(input) ? realPath(input) : []));
+  const run = new CheckRun(settings, given);
+  for (const [done, job] of jobs.entries()) {
+    options.onModule?.(job.directory ?? "", done, jobs.length);
+    run.checkJob(job);
+  }
+  return run.result();
 }
 
-/** A called module, for its variables. What is wrong with it is reported when it is checked itself. */
-function readCalled(directory: string, { engine }: DecodeOptions): Module | undefined {
-  try {
-    const files: Source[] = engineFiles(directory)
-      .filter((path) => fileRole(path)?.kind === "module")
-      .map(readSource);
-    return decodeModule({ files }, { engine, catalog: { given: new Map() } });
-  } catch (thrown) {
-    if (!isDiagnosticError(thrown)) throw thrown;
-    return undefined;
+/** What is known of one module while it is checked, perhaps first in part and then whole. */
+interface Progress {
+  /** The base names of the files whose findings are reported. */
+  readonly files: Set<string>;
+  isUnchecked: boolean;
+}
+
+class CheckRun {
+  private readonly settings: DecodeOptions;
+  /** The real paths of the directories among the inputs. */
+  private readonly given: readonly string[];
+  /** By real directory, or by job for what is on no disk or stands alone. */
+  private readonly modules = new Map<string | Job, Progress>();
+  private readonly followed = new Set<string>();
+  private readonly diagnostics = new Set<Diagnostic>();
+
+  constructor(settings: DecodeOptions, given: readonly string[]) {
+    this.settings = settings;
+    this.given = given;
+  }
+
+  checkJob(job: Job): void {
+    const { tree, directory, read } = job;
+    const progress = this.progressOf(directory !== undefined && tree.fileSystem === DISK ? realPath(directory) : job);
+    try {
+      const module =
+        directory === undefined ? tree.open(read(), this.settings) : tree.openPlanned(directory, read, this.settings);
+      const { files, failures = [] }: JobInput = module.input;
+      for (const failure of failures) this.diagnostics.add(failure);
+      this.checkFiles(module, files, progress);
+      if (job.followsCalls) this.followCalls(module);
+    } catch (thrown) {
+      const failure = describeFailure(thrown, directory ?? "");
+      if (failure.code.startsWith("schema/")) progress.isUnchecked = true;
+      this.diagnostics.add(failure);
+    }
+  }
+
+  result(): CheckResult {
+    const modules = [...this.modules.values()];
+    return {
+      files: modules.reduce((sum, { files }) => sum + files.size, 0),
+      modules: modules.length,
+      unchecked: modules.filter(({ isUnchecked }) => isUnchecked).length,
+      diagnostics: [...this.diagnostics].filter(sayOnce()),
+    };
+  }
+
+  /** Every finding of every module passes through here. */
+  private checkFiles(module: LoadedModule, files: readonly Source[], progress: Progress): void {
+    const wanted = files.filter(({ name }) => !progress.files.has(basename(name)));
+    if (wanted.length === 0) return;
+    for (const { name } of wanted) progress.files.add(basename(name));
+    progress.isUnchecked ||= wentUnchecked(module.index.module);
+    for (const finding of checkModule(module, wanted)) this.diagnostics.add(finding);
+  }
+
+  /** Checks the local modules that a module calls, where they lie outside the given directories. */
+  private followCalls(caller: LoadedModule): void {
+    for (const call of caller.index.calls.values()) {
+      const called = isLocalSource(findString(call.body, "source") ?? "") ? caller.called(call) : undefined;
+      if (!called || called === "absent") continue;
+      const real = realPath(called.input.directory ?? ".");
+      if (this.followed.has(real) || this.given.some((directory) => isWithin(directory, real))) continue;
+      this.followed.add(real);
+      for (const failure of called.input.unread?.values() ?? []) this.diagnostics.add(failure);
+      const files = called.index.files.map(({ source }) => source);
+      if (files.length > 0) this.checkFiles(called, files, this.progressOf(real));
+      this.followCalls(called);
+    }
+  }
+
+  private progressOf(key: string | Job): Progress {
+    const progress = this.modules.get(key) ?? { files: new Set(), isUnchecked: false };
+    this.modules.set(key, progress);
+    return progress;
   }
 }

@@ -1,7 +1,8 @@
 import { type ConvertModuleOptions, type ConvertResult, convertOne } from "../../config/convert/index.ts";
 import { roleOf, type Syntax } from "../../config/decode/index.ts";
+import { ModuleTree } from "../../config/modules/index.ts";
 import { describeNotText, usageError } from "../../core/diagnostics/index.ts";
-import { ModuleLoader } from "../../files/index.ts";
+import { DISK } from "../../files/index.ts";
 import { decodeOptions, type ReadOptions, sourceOf } from "../../files/trees/index.ts";
 
 export interface ConvertOptions extends ReadOptions {
@@ -37,5 +38,5 @@ export function convert(text: string, options: ConvertTextOptions): ConvertResul
 
 /** Converts one file without changing it. The rest of its directory supplies `required_providers` and the lock file. */
 export function convertFile(path: string, options: ConvertOptions): ConvertResult {
-  return convertOne(new ModuleLoader().loadFile(path), convertOptions(options), options.verify);
+  return convertOne(new ModuleTree(DISK).readFile(path), convertOptions(options), options.verify);
 }

@@ -7,8 +7,9 @@ import {
   type Translation,
 } from "../../config/convert/index.ts";
 import { describeOtherLanguage, fileRole, type ModuleInput } from "../../config/decode/index.ts";
+import { ModuleTree } from "../../config/modules/index.ts";
 import { type Diagnostic, DiagnosticError, hasErrors, usageError } from "../../core/diagnostics/index.ts";
-import { accessing, describeFailure, engineFiles, ModuleLoader, readSource } from "../../files/index.ts";
+import { accessing, DISK, describeFailure, engineFiles, readSource } from "../../files/index.ts";
 import type { DataUse, Tree } from "../../files/trees/index.ts";
 import { type Directory, engineEntries } from "../../files/trees/index.ts";
 import { holds, settle } from "../../files/write/index.ts";
@@ -50,7 +51,7 @@ export function fileJobs(paths: readonly string[], out: string | undefined): Job
     const detail = "Its name does not end in .tf, .tofu, .tfvars, .tftest.hcl or a JSON twin of these.";
     throw otherLanguage ? new DiagnosticError(otherLanguage) : usageError("Not a Terraform file", detail, stranger);
   }
-  const loader = new ModuleLoader();
+  const loader = new ModuleTree(DISK);
   return [...new Set(paths.map((path) => dirname(path)))].map((directory) => {
     const own = paths.filter((path) => dirname(path) === directory).map((path) => join(directory, basename(path)));
     if (!out) accessing(directory, () => settle(directory), "write");
@@ -59,7 +60,7 @@ export function fileJobs(paths: readonly string[], out: string | undefined): Job
       out,
       names: out ? own : engineFiles(directory),
       candidates: own,
-      load: (wanted) => loader.load(directory, wanted.map(readSource)),
+      load: (wanted) => loader.read(directory, wanted.map(readSource)),
     };
   });
 }

@@ -1,6 +1,7 @@
 import { lstatSync } from "node:fs";
-import { decodeModule, type ModuleInput } from "../../config/decode/index.ts";
+import { decodeModule } from "../../config/decode/index.ts";
 import { applyReplacements, type LiftedFile, liftModule } from "../../config/lift/index.ts";
+import { withNeighbours } from "../../config/modules/index.ts";
 import { type Diagnostic, hasErrors, locatePath, warning } from "../../core/diagnostics/index.ts";
 import { describeFailure } from "../../files/index.ts";
 import { decodeOptions, type Input, modulesOf, noConfiguration, type ReadOptions } from "../../files/trees/index.ts";
@@ -24,12 +25,9 @@ export function liftPaths(
   const diagnostics: Diagnostic[] = [];
   for (const { directory, load } of modules) {
     try {
-      const input: ModuleInput = load();
+      const input = load();
       // The whole module is decoded, since any file may declare the variables that a string uses.
-      const module = decodeModule(
-        { ...input, files: [...input.files, ...(input.neighbours ?? [])], neighbours: [] },
-        settings,
-      );
+      const module = decodeModule(withNeighbours(input), settings);
       const errors = module.files
         .filter(({ source }) => input.files.includes(source))
         .flatMap((file) => file.diagnostics);

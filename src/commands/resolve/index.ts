@@ -1,2 +1,2 @@
-export type { ResolveOptions } from "./open-tree.ts";
 export { type EvaluateResult, evaluate, type ResolveResult, resolve } from "./resolve-directory.ts";
+export type { ResolveOptions } from "./root-module.ts";

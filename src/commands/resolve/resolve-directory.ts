@@ -7,7 +7,7 @@ import {
 } from "../../config/resolve/index.ts";
 import { type Diagnostic, isDiagnosticError, Source, usageError } from "../../core/diagnostics/index.ts";
 import { mapInner, NULL, printTypeJson, printValueJson, typeOf, type Value } from "../../core/value/index.ts";
-import { openTree, type ResolveOptions } from "./open-tree.ts";
+import { openRootModule, type ResolveOptions } from "./root-module.ts";
 
 export interface ResolveResult {
   /** JSON on one line. It is absent when there is an error. */
@@ -34,8 +34,8 @@ function guarded<T extends ResolveResult>(work: () => T): T | ResolveResult {
 /** The values that a root module's configuration gives its resources and outputs. It is not a plan: what providers supply is unknown. */
 export function resolve(directory: string, options: ResolveOptions = {}): ResolveResult {
   return guarded(() => {
-    const { tree, assignments } = openTree(directory, options);
-    if (tree.root.files.length === 0)
+    const { tree, assignments } = openRootModule(directory, options);
+    if (tree.root.module.files.length === 0)
       throw usageError("There is no configuration here", "The directory has no .tf or .tf.json file.", directory);
     const { result, diagnostics } = resolveTree(tree, assignments);
     return { ...(result && { text: printResolution(result, options.showSensitive === true) }), diagnostics };
@@ -52,7 +52,7 @@ export function evaluate(
   options: ResolveOptions & { readonly directory?: string | undefined } = {},
 ): EvaluateResult {
   return guarded(() => {
-    const { tree, assignments } = openTree(options.directory ?? ".", options);
+    const { tree, assignments } = openRootModule(options.directory ?? ".", options);
     const { result, diagnostics } = evaluateInTree(new Source("<expression>", expression), tree, assignments);
     const value = result && (options.showSensitive ? result : hideSensitive(result));
     return {

@@ -7,18 +7,11 @@ import {
   type Module,
   type ModuleInput,
 } from "../../config/decode/index.ts";
+import { ModuleTree } from "../../config/modules/index.ts";
 import { TERRAFORM } from "../../config/schema/index.ts";
 import { compareFiles, compareModules, type Side, type Verdict, verdictOf } from "../../config/verify/index.ts";
 import { type Diagnostic, error, locatePath } from "../../core/diagnostics/index.ts";
-import {
-  describeFailure,
-  engineFiles,
-  isDirectory,
-  isWithin,
-  ModuleLoader,
-  readSource,
-  realPath,
-} from "../../files/index.ts";
+import { DISK, describeFailure, engineFiles, isDirectory, isWithin, readSource, realPath } from "../../files/index.ts";
 import type { Entry, NamedPath } from "../../files/trees/index.ts";
 import {
   decodeOptions,
@@ -80,7 +73,7 @@ function modulesIn(tree: Tree, other: Tree): Map<string, Subject> {
 
 class Verifier {
   private readonly settings: DecodeOptions;
-  private readonly loader = new ModuleLoader();
+  private readonly loader = new ModuleTree(DISK);
   /** The pairs of directories that are compared already, by their real paths. */
   private readonly visited = new Set<string>();
 
@@ -92,7 +85,7 @@ class Verifier {
   single(first: Input, second: Input): Diagnostic[] {
     const subjects = [first, second].map((input): Subject => {
       if (typeof input !== "string") return { name: sourceOf(input).name, load: () => ({ files: [sourceOf(input)] }) };
-      return isDirectory(input) ? this.directory(input) : { name: input, load: () => this.loader.loadFile(input) };
+      return isDirectory(input) ? this.directory(input) : { name: input, load: () => this.loader.readFile(input) };
     });
     const hasModule = [first, second].some((input) => typeof input === "string" && isDirectory(input));
     return this.pair(
@@ -148,7 +141,7 @@ class Verifier {
   private directory(path: string): Subject {
     return {
       name: path,
-      load: () => (existsSync(path) ? this.loader.load(path, engineFiles(path).map(readSource)) : { files: [] }),
+      load: () => (existsSync(path) ? this.loader.read(path, engineFiles(path).map(readSource)) : { files: [] }),
     };
   }
 

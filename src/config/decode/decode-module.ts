@@ -3,7 +3,7 @@ import { type Catalog, catalogFor, type Engine, type LockFile, OPENTOFU, TERRAFO
 import { decodeAsLikeliest } from "./choose-engine.ts";
 import { decodeFile, type ParsedFile, parseFile } from "./decode-file.ts";
 import { type CalledFiles, moduleDisclosure } from "./disclose.ts";
-import { hiddenFiles } from "./file-name.ts";
+import { baseName, hiddenFiles } from "./file-name.ts";
 import { roleOf } from "./file-role.ts";
 import type { ConfigFile, Module } from "./model.ts";
 import { findOverridden } from "./overrides.ts";
@@ -15,6 +15,8 @@ export interface ModuleInput {
   readonly files: readonly Source[];
   /** The module's other files. They are read only for the providers, overrides and engine that they imply. */
   readonly neighbours?: readonly Source[] | undefined;
+  /** The module may have files that are not at hand, as when one text stands alone. Default false. */
+  readonly isPartial?: boolean | undefined;
   readonly lock?: LockFile | undefined;
   /** Those of the files that are parsed already. */
   readonly parsed?: readonly ParsedFile[] | undefined;
@@ -111,6 +113,7 @@ class ModuleReader {
           findOwner: finderFor(source),
         }),
       ),
+      isPartial: this.input.isPartial === true || this.sources.length > this.input.files.length,
       overridden,
       diagnostics: this.input.lock?.diagnostics ?? [],
     };
@@ -149,7 +152,7 @@ function loadedSources(sources: readonly Source[], engine: Engine): Source[] {
   const hidden = engine.name === "opentofu" ? hiddenFiles(sources.map(({ name }) => name)) : undefined;
   return sources
     .filter((source) => (hidden ? !hidden.has(source.name) : !roleOf(source).hides))
-    .sort((left, right) => (left.name < right.name ? -1 : 1));
+    .sort((left, right) => (baseName(left.name) < baseName(right.name) ? -1 : 1));
 }
 
 export function loadedFiles(files: readonly ConfigFile[], engine: Engine): ConfigFile[] {

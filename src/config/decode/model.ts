@@ -20,6 +20,8 @@ export interface Module {
   /** Nothing named the engine, and nothing in the module points to one. */
   readonly isEngineAssumed: boolean;
   readonly files: readonly ConfigFile[];
+  /** The module has, or may have, more files than these. */
+  readonly isPartial: boolean;
   /** The top-level blocks that an override file touches, by `blockAddress`. */
   readonly overridden: ReadonlyMap<string, Overridden>;
   /** Problems with the module as a whole. */

@@ -20,7 +20,7 @@ export interface ModuleIndex {
   readonly module: Module;
   /** The `.tf` files and their like that the engine loads, in its order. */
   readonly files: readonly ConfigFile[];
-  /** Every file parsed, so what the index lacks is not declared. */
+  /** Every file of the module is here and was decoded, so what the index lacks is not declared. */
   readonly isComplete: boolean;
   readonly variables: ReadonlyMap<string, Block>;
   readonly locals: ReadonlyMap<string, Argument>;
@@ -86,7 +86,7 @@ function buildIndex(module: Module): ModuleIndex {
   return {
     module,
     files,
-    isComplete: files.every((file) => file.diagnostics.length === 0),
+    isComplete: !module.isPartial && files.every((file) => file.diagnostics.length === 0),
     variables: named("variable"),
     locals: table(locals, ({ name }) => name),
     outputs: named("output"),

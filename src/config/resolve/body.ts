@@ -32,6 +32,7 @@ import {
   type Item,
   isDynamic,
   itemName,
+  locateItem,
 } from "../decode/index.ts";
 import { givenItems, type Layers } from "../modules/index.ts";
 import { blockType, mapNested, type NestedSchema, nestedType } from "../schema/index.ts";
@@ -84,7 +85,7 @@ export class BodyEvaluator {
       this.module.setting[this.reaction](
         `Unsuitable value for "${name}"`,
         `In ${this.address}, ${value.message}.`,
-        this.module.declarations.locate(argument),
+        locateItem(argument),
       );
       return unknownBecause("it has an error", type);
     }
@@ -110,7 +111,7 @@ export class BodyEvaluator {
       this.module.setting[this.reaction](
         `Too many "${itemName(last)}" blocks`,
         `In ${this.address}, only one may be given${isSingle ? "" : " for each label"}.`,
-        this.module.declarations.locate(last),
+        locateItem(last),
       );
       return unknownBecause("it has an error", nestedType(nested));
     }
@@ -121,7 +122,7 @@ export class BodyEvaluator {
 
   /** Gives the reason if its turns are not known. */
   private dynamic(block: Block, extra: Extra): Made[] | string {
-    const { setting, declarations } = this.module;
+    const { setting } = this.module;
     const [each, iterator, labels] = ["for_each", "iterator", "labels"].map((name) => findArgument(block.body, name));
     const [content] = findBlocks(block.body, "content");
     const value = each && this.module.evaluate(each, extra, this.reaction);
@@ -131,7 +132,7 @@ export class BodyEvaluator {
       setting[this.reaction](
         "Invalid dynamic block",
         "It needs a content block, and a for_each that is a collection.",
-        declarations.locate(block),
+        locateItem(block),
       );
       return "it has an error";
     }
@@ -140,7 +141,7 @@ export class BodyEvaluator {
         ? value.items.map((item, at) => [value.kind === "set" ? item : numberValue(fromIndex(at)), item] as const)
         : sortedEntries(value.entries).map(([key, item]) => [stringValue(key), item] as const);
     this.turns += pairs.length;
-    setting.expand(`${this.address} blocks`, this.turns, declarations.locate(block));
+    setting.expand(`${this.address} blocks`, this.turns, locateItem(block));
     const name = (iterator && rootName(iterator.expression)) ?? block.labels[0] ?? "";
     return pairs.map(([key, item]) => {
       const turn = markSensitive(

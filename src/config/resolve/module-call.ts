@@ -9,9 +9,9 @@ import {
   unknownBecause,
   type Value,
 } from "../../core/value/index.ts";
-import { type Argument, type Block, declaredType, findArgument } from "../decode/index.ts";
-import { givenItems, type Layers } from "../modules/index.ts";
-import type { Declarations } from "./declarations.ts";
+import { type Argument, type Block, declaredType, findArgument, locateItem } from "../decode/index.ts";
+import type { ModuleIndex } from "../modules/index.ts";
+import { givenItems, isLocalSource, type Layers } from "../modules/index.ts";
 import { lazyObject } from "./lazy.ts";
 import type { ModuleInstance, Placement } from "./module-instance.ts";
 import { gather, keySuffix, repetitionOf } from "./repetition.ts";
@@ -32,7 +32,7 @@ function argumentsOf(layers: Layers): Map<string, Argument> {
 }
 
 /** The type of every instance of a module, if its outputs declare all of it. */
-function instanceType({ outputs }: Declarations): Type | undefined {
+function instanceType({ outputs }: ModuleIndex): Type | undefined {
   const attributes = new Map([...outputs].map(([name, { body }]) => [name, declaredType(body)?.type ?? DYNAMIC]));
   const type = typeOf(convertValue(UNKNOWN, { kind: "object", attributes }) as Value);
   return hasDynamic(type) ? undefined : type;
@@ -41,11 +41,11 @@ function instanceType({ outputs }: Declarations): Type | undefined {
 export function resolveCall(
   block: Block,
   caller: ModuleInstance,
-  instantiate: (declarations: Declarations, placement: Placement) => ModuleInstance,
+  instantiate: (index: ModuleIndex, placement: Placement) => ModuleInstance,
 ): ResolvedCall {
   const { setting, placement } = caller;
   const [name = ""] = block.labels;
-  const [address, at] = [`${caller.prefix}module.${name}`, caller.declarations.locate(block)];
+  const [address, at] = [`${caller.prefix}module.${name}`, locateItem(block)];
   const repetition = repetitionOf(block, address, caller);
   // A call with no instances needs nothing of its module.
   const missing = (unknown: string): ResolvedCall =>
@@ -60,15 +60,15 @@ export function resolveCall(
   });
   if (repetition.unknown !== undefined) return missing(repetition.unknown);
   if (source === undefined) return missing("its source is unknown");
-  const isLocal = /^\.\.?[/\\]/.test(source);
+  const isLocal = isLocalSource(source);
   const key = [...placement.calls.map((call) => call.name), name].join(".");
   const directory = isLocal
-    ? setting.tree.local(`${caller.declarations.directory}/${source.replaceAll("\\", "/")}`)
+    ? setting.tree.local(`${caller.directory}/${source.replaceAll("\\", "/")}`)
     : setting.tree.installed(key, source, version);
-  const declarations = directory === undefined ? undefined : setting.declarations(directory);
-  if (!declarations && isLocal)
+  const index = directory === undefined ? undefined : setting.load(directory);
+  if (!index && isLocal)
     setting.fail("The module's directory does not exist", "Its source is relative to the directory of this file.", at);
-  if (!declarations || directory === undefined) return missing('it is not installed, which "terraform get" does');
+  if (!index || directory === undefined) return missing('it is not installed, which "terraform get" does');
   const calls = [...placement.calls, { name, directory }];
   if (directory === "." || placement.calls.some((call) => call.directory === directory))
     throw new DiagnosticError(
@@ -84,28 +84,28 @@ export function resolveCall(
       error("input/too-deep", "Modules nest too deep", `The limit is ${MAX_MODULE_DEPTH} levels.`, at),
     );
 
-  const given = argumentsOf(caller.declarations.layers(block));
+  const given = argumentsOf(caller.index.layers(block));
   for (const [each, argument] of given)
-    if (!declarations.variables.has(each))
+    if (!index.variables.has(each))
       setting.fail(
         `The module has no variable "${each}"`,
-        `Remove it.${didYouMean(each, [...declarations.variables.keys()])}`,
-        caller.declarations.locate(argument),
+        `Remove it.${didYouMean(each, [...index.variables.keys()])}`,
+        locateItem(argument),
       );
-  for (const [each, { body }] of declarations.variables)
+  for (const [each, { body }] of index.variables)
     if (!given.has(each) && !findArgument(body, "default"))
       setting.fail(`The module needs "${each}"`, "That variable has no default.", at);
   const instances = repetition.turns.map(({ key: instanceKey, extra }) =>
-    instantiate(declarations, {
+    instantiate(index, {
       prefix: `${address}${keySuffix(instanceKey)}.`,
       calls,
       supplied(variable) {
         const argument = given.get(variable);
-        return argument && { value: caller.evaluate(argument, extra), at: caller.declarations.locate(argument) };
+        return argument && { value: caller.evaluate(argument, extra), at: locateItem(argument) };
       },
     }),
   );
-  const element = setting.engine.name === "terraform" ? instanceType(declarations) : undefined;
+  const element = setting.engine.name === "terraform" ? instanceType(index) : undefined;
   // Each output is on its own, since two modules may well use each other's.
   const values = instances.map(({ outputs }) =>
     lazyObject(outputs, (output) => (outputs.get(output) as () => Value)()),

@@ -20,11 +20,13 @@ import {
   findArgument,
   findBlocks,
   isFlagSet,
+  locateItem,
 } from "../decode/index.ts";
+import type { ModuleIndex } from "../modules/index.ts";
 import { resourceAddress } from "../modules/index.ts";
-import type { Declarations } from "./declarations.ts";
 import { lazyObject } from "./lazy.ts";
 import { type ResolvedCall, resolveCall } from "./module-call.ts";
+import { evaluatedResources, type ResourceTypes, resourceTypes } from "./resource-types.ts";
 import { type ResolvedResource, resolveResource } from "./resources.ts";
 import { describeDoubt } from "./schema-findings.ts";
 import { type Evaluator, type Extra, NO_EXTRA, type Reaction, type Setting, type Supplied } from "./setting.ts";
@@ -57,7 +59,9 @@ export function gravest(problems: readonly Problem[]): Problem | undefined {
 
 export class ModuleInstance implements Evaluator {
   readonly setting: Setting;
-  readonly declarations: Declarations;
+  readonly index: ModuleIndex;
+  /** Relative to the root module, as `path.module` is. */
+  readonly directory: string;
   readonly prefix: string;
   readonly placement: Placement;
   readonly variables: ReadonlyMap<string, () => Value>;
@@ -69,10 +73,11 @@ export class ModuleInstance implements Evaluator {
   private readonly roots = new Map<string, Value>();
   private readonly shared = new Map<Expression, Value>();
 
-  constructor(setting: Setting, declarations: Declarations, placement: Placement) {
+  constructor(setting: Setting, index: ModuleIndex, placement: Placement) {
     this.setting = setting;
-    this.declarations = declarations;
+    this.index = index;
     this.placement = placement;
+    this.directory = placement.calls.at(-1)?.directory ?? ".";
     this.prefix = placement.prefix;
     const lazily = <Item extends Block | Argument, T>(
       word: string,
@@ -82,25 +87,21 @@ export class ModuleInstance implements Evaluator {
       new Map(
         [...all].map(([name, item]) => [
           name,
-          setting.lazily(`${this.prefix}${word}.${name}`, declarations.locate(item), () => compute(item, name)),
+          setting.lazily(`${this.prefix}${word}.${name}`, locateItem(item), () => compute(item, name)),
         ]),
       );
-    this.variables = lazily("var", declarations.variables, (block, name) =>
+    this.variables = lazily("var", index.variables, (block, name) =>
       variableValue(block, placement.supplied(name), this),
     );
-    this.locals = lazily("local", declarations.locals, (argument) => this.evaluate(argument));
-    this.outputs = lazily("output", declarations.outputs, (block) => this.output(block));
-    this.calls = lazily("module", declarations.calls, (block) =>
+    this.locals = lazily("local", index.locals, (argument) => this.evaluate(argument));
+    this.outputs = lazily("output", index.outputs, (block) => this.output(block));
+    this.calls = lazily("module", index.calls, (block) =>
       resolveCall(block, this, (inner, place) => new ModuleInstance(setting, inner, place)),
     );
-    for (const block of Object.values(declarations.resources).flatMap((types) =>
-      [...types.values()].flatMap((names) => [...names.values()]),
-    ))
+    for (const block of evaluatedResources(index))
       this.resources.set(
         resourceAddress(block),
-        setting.lazily(this.prefix + resourceAddress(block), declarations.locate(block), () =>
-          resolveResource(block, this),
-        ),
+        setting.lazily(this.prefix + resourceAddress(block), locateItem(block), () => resolveResource(block, this)),
       );
   }
 
@@ -110,14 +111,10 @@ export class ModuleInstance implements Evaluator {
     if (!problem) return value;
     if (problem.doubt) {
       const severity = reaction === "warn" ? "warning" : problem.doubt.severity;
-      this.setting.report(describeDoubt({ ...problem.doubt, severity }, this.declarations.locate(argument)));
+      this.setting.report(describeDoubt({ ...problem.doubt, severity }, locateItem(argument)));
       return value;
     }
-    this.setting[reaction](
-      `Cannot evaluate "${argument.name}"`,
-      sentenceOf(problem),
-      this.declarations.locate(argument, problem),
-    );
+    this.setting[reaction](`Cannot evaluate "${argument.name}"`, sentenceOf(problem), locateItem(argument, problem));
     return unknownBecause("it has an error");
   }
 
@@ -142,21 +139,21 @@ export class ModuleInstance implements Evaluator {
           : text?.kind === "string" && !text.sensitive
             ? text.value.trim()
             : "Its message is sensitive or unknown.";
-      this.setting.fail(`A ${type} of ${subject} fails`, detail, this.declarations.locate(condition));
+      this.setting.fail(`A ${type} of ${subject} fails`, detail, locateItem(condition));
     }
   }
 
   /** Evaluates what nothing may refer to, and checks the variables. */
   complete(): void {
     for (const each of [...this.variables.values(), ...this.locals.values(), ...this.outputs.values()]) each();
-    for (const [name, { body }] of this.declarations.variables)
+    for (const [name, { body }] of this.index.variables)
       this.verify(findBlocks(body, "validation"), `${this.prefix}var.${name}`);
   }
 
   private output(block: Block): Value {
     const { body, labels } = block;
     const [argument, constraint] = [findArgument(body, "value"), declaredType(body)];
-    const fail = (detail: string, at: Location = this.declarations.locate(block)): Value => {
+    const fail = (detail: string, at: Location = locateItem(block)): Value => {
       this.setting.fail(`Invalid output "${labels[0]}"`, detail, at);
       return unknownBecause("it has an error");
     };
@@ -174,7 +171,7 @@ export class ModuleInstance implements Evaluator {
           "resolve/invalid",
           `Output "${labels[0]}" holds a sensitive value`,
           "The engine refuses it without sensitive = true. Here all of it counts as sensitive.",
-          this.declarations.locate(block),
+          locateItem(block),
         ),
       );
     return markSensitive(value, isFlagSet(body, "sensitive") || isUndeclaredSecret);
@@ -187,7 +184,7 @@ export class ModuleInstance implements Evaluator {
   }
 
   private makeRoot(root: string): Value {
-    const { resources, directory } = this.declarations;
+    const typesOf = (kind: string): ResourceTypes => resourceTypes(this.index, kind);
     const { host, workspace } = this.setting.tree;
     const named = (names: ReadonlyMap<string, unknown>, path: string, read: (name: string) => Value): Value =>
       lazyObject(names, read, (name) => `${path}.${name} is not declared.${didYouMean(name, [...names.keys()])}`);
@@ -195,10 +192,10 @@ export class ModuleInstance implements Evaluator {
       named(all, root, (name) => (all.get(name) as () => Value)());
     const constants = (all: Readonly<Record<string, Value>>): Value =>
       named(new Map(Object.entries(all)), root, (name) => all[name] as Value);
-    const ofType = (kind: keyof typeof resources, type: string): Value => {
+    const ofType = (kind: string, type: string): Value => {
       const path = kind === "resource" ? type : `${kind}.${type}`;
       return named(
-        resources[kind].get(type) ?? new Map(),
+        typesOf(kind).get(type) ?? new Map(),
         path,
         (name) => (this.resources.get(`${path}.${name}`) as () => ResolvedResource)().value,
       );
@@ -208,7 +205,7 @@ export class ModuleInstance implements Evaluator {
       return named(this.calls, root, (name) => (this.calls.get(name) as () => ResolvedCall)().value);
     if (root === "path")
       return constants({
-        module: stringValue(directory),
+        module: stringValue(this.directory),
         root: stringValue("."),
         cwd: stringValue(host.absolutePath(".")),
       });
@@ -218,8 +215,8 @@ export class ModuleInstance implements Evaluator {
         applying: unknownBecause(`${root}.applying differs between plan and apply`, BOOL),
       });
     if (root === "data" || root === "ephemeral" || root === "resource")
-      return named(resources[root], root, (type) => ofType(root, type));
-    if (!resources.resource.has(root))
+      return named(typesOf(root), root, (type) => ofType(root, type));
+    if (!typesOf("resource").has(root))
       throw new Abort(
         ["count", "each", "self"].includes(root)
           ? `"${root}" is not available here`

@@ -17,7 +17,7 @@ import {
   unknownBecause,
   type Value,
 } from "../../core/value/index.ts";
-import { type Argument, type Block, findArgument, findBlocks } from "../decode/index.ts";
+import { type Argument, type Block, findArgument, findBlocks, locateItem } from "../decode/index.ts";
 import { type Evaluator, type Extra, NO_EXTRA } from "./setting.ts";
 
 export interface Turn {
@@ -43,21 +43,21 @@ export function keySuffix(key: InstanceKey | undefined): string {
 
 export function repetitionOf(block: Block, address: string, module: Evaluator): Repetition {
   const { body } = block;
-  const { setting, declarations } = module;
-  const [enabled = [], ...overriding] = declarations
+  const { setting, index } = module;
+  const [enabled = [], ...overriding] = index
     .layers(block)
     .map((layer) => findBlocks(layer, "lifecycle").flatMap((each) => findArgument(each.body, "enabled") ?? []));
   for (const each of overriding.flat())
-    setting.warn('"enabled" is not used', "OpenTofu 1.11 ignores it in an override file.", declarations.locate(each));
+    setting.warn('"enabled" is not used', "OpenTofu 1.11 ignores it in an override file.", locateItem(each));
   const [argument, other] = [findArgument(body, "count"), findArgument(body, "for_each"), ...enabled].filter(
     (each): each is Argument => each !== undefined,
   );
   if (!argument) {
-    setting.expand(address, 1, declarations.locate(block));
+    setting.expand(address, 1, locateItem(block));
     return { by: undefined, turns: [{ key: undefined, extra: NO_EXTRA }] };
   }
   const by = argument.name as "count" | "for_each" | "enabled";
-  const at = declarations.locate(argument);
+  const at = locateItem(argument);
   const value = module.evaluate(argument);
   const open = (reason: string): Repetition => {
     const extra =

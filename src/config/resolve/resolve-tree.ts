@@ -10,7 +10,7 @@ import {
 } from "../../core/diagnostics/index.ts";
 import { parseExpression, showExpression } from "../../core/hcl/index.ts";
 import { sizeOf, type Value } from "../../core/value/index.ts";
-import type { Declarations } from "./declarations.ts";
+import type { ModuleIndex } from "../modules/index.ts";
 import type { ResolvedCall } from "./module-call.ts";
 import { gravest, ModuleInstance, sentenceOf } from "./module-instance.ts";
 import type { Resolution } from "./print.ts";
@@ -38,17 +38,17 @@ function within<T>(
 ): Outcome<T> {
   const setting = new Setting(tree, inspect);
   try {
-    const declarations = setting.declarations(".") as Declarations;
-    for (const { name, ifUndeclared, at } of assignments.filter((each) => !declarations.variables.has(each.name))) {
+    const index = setting.load(".") as ModuleIndex;
+    for (const { name, ifUndeclared, at } of assignments.filter((each) => !index.variables.has(each.name))) {
       const words = [
         `There is no variable "${name}"`,
-        `Its value is not used.${didYouMean(name, [...declarations.variables.keys()])}`,
+        `Its value is not used.${didYouMean(name, [...index.variables.keys()])}`,
       ] as const;
       if (ifUndeclared !== "ignore") setting[ifUndeclared](...words, at);
     }
     const supplied = new Map(assignments.map((each) => [each.name, each]));
     const result = work(
-      new ModuleInstance(setting, declarations, { prefix: "", calls: [], supplied: (name) => supplied.get(name) }),
+      new ModuleInstance(setting, index, { prefix: "", calls: [], supplied: (name) => supplied.get(name) }),
     );
     return { ...(!hasErrors(setting.diagnostics) && { result }), diagnostics: setting.diagnostics };
   } catch (thrown) {

@@ -1,7 +1,7 @@
 import type { InstanceKey } from "../../core/address/index.ts";
 import type { Location } from "../../core/diagnostics/index.ts";
 import { DYNAMIC, mapInner, markSensitive, typeOf, unknownBecause, type Value } from "../../core/value/index.ts";
-import { type Block, findBlocks, schemaRemedy } from "../decode/index.ts";
+import { type Block, findBlocks, locateItem, schemaRemedy } from "../decode/index.ts";
 import { resourceAddress } from "../modules/index.ts";
 import { BUILT_IN, fullAddress, markDeclared } from "../schema/index.ts";
 import { BodyEvaluator, FROM_PROVIDER } from "./body.ts";
@@ -31,9 +31,9 @@ export interface ResolvedResource {
 }
 
 export function resolveResource(block: Block, module: Evaluator): ResolvedResource {
-  const { setting, prefix, declarations } = module;
+  const { setting, prefix, index } = module;
   const [type = "", name = ""] = block.labels;
-  const [address, at] = [prefix + resourceAddress(block), declarations.locate(block)];
+  const [address, at] = [prefix + resourceAddress(block), locateItem(block)];
   const { owner, schema } = block.body.shape;
   const { address: provider = type, found } = owner?.provider ?? {};
   const isManaged = block.type === "resource";
@@ -46,7 +46,7 @@ export function resolveResource(block: Block, module: Evaluator): ResolvedResour
   const conditions = findBlocks(block.body, "lifecycle").flatMap(({ body }) => findBlocks(body, "precondition"));
   // Unknown instances may turn out to be none, and the engine then never evaluates the body.
   const reaction = repetition.unknown === undefined ? "fail" : "warn";
-  const layers = declarations.layers(block);
+  const layers = index.layers(block);
   const instances = repetition.turns.map(({ key, extra }): ResolvedInstance => {
     const own = address + keySuffix(key);
     module.verify(repetition.unknown === undefined ? conditions : [], own, extra);

@@ -10,24 +10,27 @@ import {
   describeRejection,
   describeUnknownType,
   type Item,
+  locateItem,
   type Owner,
 } from "../decode/index.ts";
+import type { ModuleIndex } from "../modules/index.ts";
+import { subjectOf } from "../modules/index.ts";
 import { blockType, type Engine } from "../schema/index.ts";
-import type { Declarations } from "./declarations.ts";
+import { evaluatedResources } from "./resource-types.ts";
 
 const NO_ATTRIBUTE = "No such attribute";
 
-export function schemaFindings(declarations: Declarations, engine: Engine): Diagnostic[] {
-  const { notes, variables, locals, outputs, calls, resources } = declarations;
-  const blocks = Object.values(resources).flatMap((types) => [...types.values()].flatMap((all) => [...all.values()]));
+export function schemaFindings(index: ModuleIndex, engine: Engine): Diagnostic[] {
+  const { files, variables, locals, outputs, calls } = index;
+  const [notes, blocks] = [files.flatMap((file) => file.notes), evaluatedResources(index)];
   const items = [...variables.values(), ...locals.values(), ...blocks, ...calls.values(), ...outputs.values()];
   return [
-    ...blocks.flatMap((block) => describeUnknownType(block, declarations.locate(block)) ?? []),
+    ...blocks.flatMap((block) => describeUnknownType(block, locateItem(block)) ?? []),
     ...notes.flatMap((note) => describeRejection(note, engine) ?? []),
     ...items
       .flatMap(argumentsIn)
       .flatMap((argument) =>
-        traversals(argument.expression).flatMap((each) => referenceFinding(each, argument, declarations) ?? []),
+        traversals(argument.expression).flatMap((each) => referenceFinding(each, argument, index) ?? []),
       ),
   ];
 }
@@ -49,21 +52,16 @@ function argumentsIn(item: Item): Argument[] {
   return item.kind === "argument" ? [item] : item.body.items.flatMap(argumentsIn);
 }
 
-function referenceFinding(
-  { root, steps }: Traversal,
-  argument: Argument,
-  declarations: Declarations,
-): Diagnostic | undefined {
-  const hasKind = root === "resource" || root === "data" || root === "ephemeral";
-  const [type, name, ...rest] = hasKind ? steps : [{ name: root }, ...steps];
-  if (!type || !name || !("name" in type && "name" in name)) return undefined;
-  const { schema, owner } =
-    declarations.resources[hasKind ? root : "resource"].get(type.name)?.get(name.name)?.body.shape ?? {};
+function referenceFinding(traversal: Traversal, argument: Argument, index: ModuleIndex): Diagnostic | undefined {
+  const subject = subjectOf(traversal);
+  const block = subject?.kind === "resource" ? index.resources.get(subject.address) : undefined;
+  if (!subject || !block) return undefined;
+  const { schema, owner } = block.body.shape;
   if (!schema || !owner) return undefined;
-  const missing = missingAttribute(blockType(schema), rest[0] && "key" in rest[0] ? rest.slice(1) : rest);
+  const missing = missingAttribute(blockType(schema), subject.rest);
   if (!missing) return undefined;
-  const detail = `${type.name} has no "${missing.path.join(".")}" in ${describeOwner(owner)}.${missing.hint}`;
-  return describeDoubt(bySchema<Doubt>({ severity: "error", detail }, owner), declarations.locate(argument));
+  const detail = `${block.labels[0]} has no "${missing.path.join(".")}" in ${describeOwner(owner)}.${missing.hint}`;
+  return describeDoubt(bySchema<Doubt>({ severity: "error", detail }, owner), locateItem(argument));
 }
 
 /** The names up to the first step that an object type lacks. */

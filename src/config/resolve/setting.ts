@@ -4,10 +4,11 @@ import { type Diagnostic, DiagnosticError, error, type Location, warning } from 
 import { functionsOf, type Host } from "../../core/functions/index.ts";
 import type { Environment } from "../../core/hcl/index.ts";
 import type { Value } from "../../core/value/index.ts";
-import type { Argument, Block, Module } from "../decode/index.ts";
+import type { Argument, Block } from "../decode/index.ts";
+import type { ModuleIndex } from "../modules/index.ts";
 import type { Engine, LockFile } from "../schema/index.ts";
-import { type Declarations, declarationsOf } from "./declarations.ts";
 import { type Cell, Scheduler } from "./lazy.ts";
+import { loadErrors } from "./load-errors.ts";
 
 /** Of resources, modules and dynamic blocks together. Real plans have a few thousand. */
 const MAX_INSTANCES = 200_000;
@@ -15,12 +16,12 @@ export const MAX_MODULE_DEPTH = 32;
 
 /** Where a configuration comes from. Directories are relative to the root module's, with slashes. */
 export interface Tree {
-  readonly root: Module;
+  readonly root: ModuleIndex;
   readonly lock: LockFile | undefined;
   readonly host: Host;
   readonly workspace: string;
   /** Gives `undefined` if there is no such directory. */
-  load(directory: string): Module | undefined;
+  load(directory: string): ModuleIndex | undefined;
   /** Where the path of a local module leads. The engine follows its links, and goes on from there. */
   local(path: string): string;
   /** Where `init` put the module of a call, such as `a.b`, if that is still the one that is asked for. */
@@ -35,7 +36,7 @@ export interface Supplied {
 }
 
 /** Finds more in each module when it is loaded. An error ends the resolution. */
-export type Inspect = (declarations: Declarations, engine: Engine) => readonly Diagnostic[];
+export type Inspect = (index: ModuleIndex, engine: Engine) => readonly Diagnostic[];
 
 export class Setting {
   readonly tree: Tree;
@@ -45,14 +46,14 @@ export class Setting {
   private readonly scheduler: Scheduler;
   private readonly places = new WeakMap<Cell<unknown>, Location>();
   private readonly found = new Map<string, Diagnostic>();
-  private readonly modules = new Map<string, Declarations | undefined>();
+  private readonly modules = new Map<string, ModuleIndex | undefined>();
   private readonly counts = new Map<string, number>();
   private instances = 0;
 
   constructor(tree: Tree, inspect: Inspect) {
     this.inspect = inspect;
     this.tree = tree;
-    this.engine = tree.root.engine;
+    this.engine = tree.root.module.engine;
     this.call = functionsOf(this.engine.name, tree.host);
     this.scheduler = new Scheduler(
       (names, cell) =>
@@ -104,15 +105,14 @@ export class Setting {
   }
 
   /** Throws a `DiagnosticError` for a module that the engine would not load. */
-  declarations(directory: string): Declarations | undefined {
+  load(directory: string): ModuleIndex | undefined {
     if (!this.modules.has(directory)) {
-      const module = directory === "." ? this.tree.root : this.tree.load(directory);
-      const declarations = module && declarationsOf(module, directory);
-      const diagnostics = declarations ? [...declarations.diagnostics, ...this.inspect(declarations, this.engine)] : [];
+      const index = directory === "." ? this.tree.root : this.tree.load(directory);
+      const diagnostics = index ? [...loadErrors(index), ...this.inspect(index, this.engine)] : [];
       for (const diagnostic of diagnostics) this.report(diagnostic);
       const fatal = diagnostics.find(({ severity }) => severity === "error");
       if (fatal) throw new DiagnosticError(fatal);
-      this.modules.set(directory, declarations);
+      this.modules.set(directory, index);
     }
     return this.modules.get(directory);
   }
@@ -129,7 +129,7 @@ export type Reaction = "fail" | "warn";
 /** One instance of a module, as its blocks see it. */
 export interface Evaluator {
   readonly setting: Setting;
-  readonly declarations: Declarations;
+  readonly index: ModuleIndex;
   /** Such as `module.a[0].`, and empty in the root. */
   readonly prefix: string;
   /** A problem is reported, by default as an error, and gives an unknown. */

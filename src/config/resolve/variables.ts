@@ -10,7 +10,7 @@ import {
   unknownBecause,
   type Value,
 } from "../../core/value/index.ts";
-import { type Block, declaredType, findArgument, isFlagSet, variableDefault } from "../decode/index.ts";
+import { type Block, declaredType, findArgument, isFlagSet, locateItem, variableDefault } from "../decode/index.ts";
 import type { Layers } from "../modules/index.ts";
 import type { Evaluator, Supplied } from "./setting.ts";
 
@@ -48,24 +48,24 @@ function inDeclaredType(value: Value, [first]: Layers, type: Type): Value | Mism
 export function variableValue(
   block: Block,
   supplied: Supplied | undefined,
-  { setting, declarations, prefix }: Evaluator,
+  { setting, index, prefix }: Evaluator,
 ): Value {
   const { body } = block;
   const name = `${prefix}var.${block.labels[0]}`;
-  const [layers, type] = [declarations.layers(block), declaredType(body)?.type ?? DYNAMIC];
+  const [layers, type] = [index.layers(block), declaredType(body)?.type ?? DYNAMIC];
   // No value has a type with optional attributes, and converting takes them out.
   const unknown = (reason: string): Value =>
     markSensitive(convertValue(unknownBecause(reason), type) as Value, isFlagSet(body, "sensitive"));
   const invalid = (detail: string, at: Location | undefined = supplied?.at): Value => {
-    setting.fail(`Invalid value for ${name}`, detail, at ?? declarations.locate(block));
+    setting.fail(`Invalid value for ${name}`, detail, at ?? locateItem(block));
     return unknown(`${name} has an error`);
   };
   const fallback = defaultOf(layers);
   if (!fallback && findArgument(body, "default"))
-    return invalid("Its default does not fit its type.", declarations.locate(block));
+    return invalid("Its default does not fit its type.", locateItem(block));
   const refusesNull = findArgument(body, "nullable") && !isFlagSet(body, "nullable");
   if (refusesNull && fallback?.kind === "null")
-    return invalid("Its default is null, and it is not nullable.", declarations.locate(block));
+    return invalid("Its default is null, and it is not nullable.", locateItem(block));
   if (isFlagSet(body, "ephemeral")) return unknown(`${name} is ephemeral`);
   const given = typeof supplied?.value === "string" ? parseSupplied(supplied.value, block) : supplied?.value;
   if (supplied && !given)

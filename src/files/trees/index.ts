@@ -1,4 +1,3 @@
-export { calledFiles } from "./called-files.ts";
 export { leadsTo, type NamedPath } from "./named-paths.ts";
 export { type DataUse, kindAt, PathGraph } from "./path-graph.ts";
 export { decodeOptions, type Input, type ReadOptions, sourceOf } from "./settings.ts";

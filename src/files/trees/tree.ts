@@ -1,13 +1,8 @@
 import { basename, dirname, relative, resolve } from "node:path";
-import {
-  type Declaration,
-  fileRole,
-  type ModuleInput,
-  type ParsedFile,
-  requiredProviders,
-} from "../../config/decode/index.ts";
+import { type Declaration, fileRole, type ParsedFile, requiredProviders } from "../../config/decode/index.ts";
+import { ModuleTree, type ReadModule } from "../../config/modules/index.ts";
 import { DiagnosticError, usageError } from "../../core/diagnostics/index.ts";
-import { engineFiles, isDirectory, isWithin, ModuleLoader, readNeighbour, readSource } from "../index.ts";
+import { DISK, engineFiles, isDirectory, isWithin, readNeighbour, readSource } from "../index.ts";
 import { isCertain, type NamedPath } from "./named-paths.ts";
 import { kindAt, PathGraph } from "./path-graph.ts";
 import { type Input, sourceOf } from "./settings.ts";
@@ -25,7 +20,7 @@ export class Tree {
   readonly root: string;
   readonly directories: readonly Directory[];
   readonly graph: PathGraph;
-  private readonly loader = new ModuleLoader();
+  private readonly loader = new ModuleTree(DISK);
   private readonly kept = new Map<string, ParsedFile>();
   private readonly required = new Map<string, readonly Declaration[]>();
 
@@ -66,7 +61,7 @@ export class Tree {
   }
 
   /** Reads a module's files. Those that are not `isWanted` are only neighbours. Throws a `DiagnosticError` if a file cannot be read. */
-  load(directory: Directory, isWanted: (entry: Entry) => boolean): ModuleInput {
+  load(directory: Directory, isWanted: (entry: Entry) => boolean): ReadModule {
     if (directory.failure) throw new DiagnosticError(directory.failure);
     const entries = engineEntries(directory);
     const wanted = entries.filter(isWanted);
@@ -74,7 +69,7 @@ export class Tree {
     const files = wanted.map(({ path }) => this.kept.get(path)?.source ?? readSource(path));
     for (const { path } of entries) this.kept.delete(path);
     return {
-      ...this.loader.load(
+      ...this.loader.read(
         directory.path,
         files,
         entries.map(({ path }) => path),
@@ -149,15 +144,15 @@ export interface PendingModule {
   /** Absent for a text that is on no disk. */
   readonly directory: string | undefined;
   /** Throws a `DiagnosticError` if a file cannot be read. */
-  load(): ModuleInput;
+  load(): ReadModule;
 }
 
 /** The modules that texts, files and trees stand for. For a command that edits, a tree's files that may be data are left out. */
 export function modulesOf(inputs: readonly Input[], options: WalkOptions, isEditing: boolean = false): PendingModule[] {
-  const loader = new ModuleLoader();
+  const loader = new ModuleTree(DISK);
   return inputs.flatMap((input): PendingModule[] => {
     if (typeof input !== "string") return [{ directory: undefined, load: () => ({ files: [sourceOf(input)] }) }];
-    if (!isDirectory(input)) return [{ directory: dirname(input), load: () => loader.loadFile(input) }];
+    if (!isDirectory(input)) return [{ directory: dirname(input), load: () => loader.readFile(input) }];
     const tree = new Tree(input, options);
     const isWanted = (entry: Entry): boolean =>
       !entry.isIgnored && !(isEditing ? tree.isData(entry) : tree.isOnlyData(entry));

@@ -1,4 +1,6 @@
 // The parts of a configuration that may be evaluated only at apply, and what each of them depends on.
+import { subjectOf } from "../../config/modules/index.ts";
+import type { Traversal } from "../../core/hcl/index.ts";
 import { itemsAt, type Json, memberOf, membersOf, nodeAt, stringAt } from "../../core/json/index.ts";
 import { referencesIn } from "../model/index.ts";
 
@@ -16,10 +18,13 @@ export interface Definition {
 export type Definitions = ReadonlyMap<string, Definition>;
 
 /** The definition that a reference leads to, from a module and from the block with the address `block`. */
-export function usedBy([root, name, output]: readonly string[], prefix: string, block: string): string[] {
-  if (root === "each") return [`${block}.for_each`];
-  if (root === "module") return [`${prefix}module.${name}${output === undefined ? "" : `.output.${output}`}`];
-  return root === "var" || root === "local" ? [`${prefix}${root}.${name}`] : [];
+export function usedBy(traversal: Traversal, prefix: string, block: string): string[] {
+  if (traversal.root === "each") return [`${block}.for_each`];
+  const subject = subjectOf(traversal);
+  if (subject?.kind === "variable" || subject?.kind === "local") return [prefix + subject.address];
+  if (subject?.kind !== "call") return [];
+  const output = subject.rest.find((step) => "name" in step);
+  return [`${prefix}${subject.address}${output ? `.output.${output.name}` : ""}`];
 }
 
 /** The definitions that `names` lead to, with their own. */
@@ -48,8 +53,10 @@ export function configuredDefinitions(configuration: Json | undefined): Definiti
   const define = (name: string, node: Json | undefined, prefix: string, block: string = ""): void => {
     if (!node) return;
     const uses = referencesIn(node).flatMap((reference) => {
-      const names = reference.replace(/\[(?:\d+|"(?:[^"\\]|\\.)*")\]/gs, "").split(".");
-      return names[0] === "local" ? [`${prefix}local`] : usedBy(names, prefix, block);
+      const [root = "", ...names] = reference.replace(/\[(?:\d+|"(?:[^"\\]|\\.)*")\]/gs, "").split(".");
+      return root === "local"
+        ? [`${prefix}local`]
+        : usedBy({ root, steps: names.map((step) => ({ name: step })) }, prefix, block);
     });
     found.set(name, { meaning: bare(node), uses });
   };

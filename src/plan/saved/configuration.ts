@@ -1,4 +1,5 @@
 // The `configuration` section.
+
 import {
   type Block,
   constantOf,
@@ -9,6 +10,7 @@ import {
   isFlagSet,
   variableDefault,
 } from "../../config/decode/index.ts";
+import { providerNamed, providerOf, resourceAddress } from "../../config/modules/index.ts";
 import { NEVER } from "../../config/schema/index.ts";
 import { nonEmpty, printFields, printList, printText } from "../../core/address/index.ts";
 import { compareStrings, goString } from "../../core/json/index.ts";
@@ -16,12 +18,8 @@ import { printMembers, printTypeJson, printValueJson } from "../../core/value/in
 import { ExpressionPrinter, printDependencies } from "./expressions.ts";
 import type { SavedModule } from "./modules.ts";
 import type { PriorState } from "./prior-state.ts";
-import { type Bindings, configName, configOf, ProviderConfigs } from "./provider-configs.ts";
+import { type Bindings, ProviderConfigs } from "./provider-configs.ts";
 import { kindOf, type Saved, since } from "./saved.ts";
-
-export function named(module: SavedModule, type: string): Map<string, Block> {
-  return new Map(module.blocks.get(type)?.map((block) => [block.labels[0] ?? "", block]));
-}
 
 export function printConfiguration(saved: Saved, root: SavedModule, prior: PriorState): string {
   const providers = new ProviderConfigs(saved);
@@ -29,11 +27,10 @@ export function printConfiguration(saved: Saved, root: SavedModule, prior: Prior
 
   const printModule = (module: SavedModule, outer: Bindings, passed: Bindings): string => {
     const printer = new ExpressionPrinter(saved, module);
-    const checked = (module.blocks.get("check") ?? []).flatMap(({ body }) => findBlocks(body, "data"));
     const blocksOf = (type: string): Block[] =>
-      [...(module.blocks.get(type) ?? []), ...(type === "data" ? checked : [])].sort((left, right) =>
-        compareStrings(left.labels.join("."), right.labels.join(".")),
-      );
+      [...module.index.resources.values()]
+        .filter((block) => block.type === type)
+        .sort((left, right) => compareStrings(left.labels.join("."), right.labels.join(".")));
     const bindings = providers.bind(
       module,
       ["resource", "data", "ephemeral", "action"].flatMap(blocksOf),
@@ -52,10 +49,10 @@ export function printConfiguration(saved: Saved, root: SavedModule, prior: Prior
     const printResource = (block: Block): string => {
       const [type = "", name = ""] = block.labels;
       const mode = block.type === "resource" ? "managed" : block.type;
-      const config = configOf(block);
+      const config = providerOf(block);
       const { key = `${module.address}${module.address && ":"}${config}` } = bindings.get(config) ?? {};
       const names = { type: goString(type), name: goString(name), provider_config_key: goString(key) };
-      const address = goString(`${mode === "managed" ? "" : `${mode}.`}${type}.${name}`);
+      const address = goString(resourceAddress(block));
       if (mode === "action") return printFields({ address, ...names, ...repetition(block) });
       const schema = saved.schemas.use(
         bindings.get(config.replace(/\..*/s, ""))?.provider ?? config,
@@ -81,8 +78,8 @@ export function printConfiguration(saved: Saved, root: SavedModule, prior: Prior
       const child = module.child(name);
       const map = findArgument(block.body, "providers")?.expression;
       const given = (map?.kind === "object" ? map.entries : []).flatMap(({ key, value }) => {
-        const binding = bindings.get(configName(value));
-        return binding ? [[configName(key), binding] as const] : [];
+        const binding = bindings.get(providerNamed(value));
+        return binding ? [[providerNamed(key), binding] as const] : [];
       });
       const text = (argument: string): string | undefined => {
         const value = constantOf(findArgument(block.body, argument));
@@ -124,12 +121,12 @@ export function printConfiguration(saved: Saved, root: SavedModule, prior: Prior
     };
 
     return printFields({
-      outputs: nonEmpty(printMembers(named(module, "output"), printOutput)),
+      outputs: nonEmpty(printMembers(module.index.outputs, printOutput)),
       resources: printList(
         ["resource", "data", ...(isDetailed ? ["ephemeral"] : [])].flatMap(blocksOf).map(printResource),
       ),
-      module_calls: nonEmpty(printMembers(named(module, "module"), printCall)),
-      variables: nonEmpty(printMembers(named(module, "variable"), printVariable)),
+      module_calls: nonEmpty(printMembers(module.index.calls, printCall)),
+      variables: nonEmpty(printMembers(module.index.variables, printVariable)),
       actions: printList(blocksOf("action").map(printResource)),
     });
   };

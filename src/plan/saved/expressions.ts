@@ -1,14 +1,15 @@
 // An expression as `configuration` shows it: its value if it is constant, and what it refers to.
 
 import { type Argument, type Block, type Body, type Item, isDynamic } from "../../config/decode/index.ts";
+import { subjectOf } from "../../config/modules/index.ts";
 import { type BlockSchema, NEVER } from "../../config/schema/index.ts";
 import { printAddressKey, printFields, printList } from "../../core/address/index.ts";
 import { Source } from "../../core/diagnostics/index.ts";
 import {
+  children,
   type Expression,
   evaluate,
   jsonExpression,
-  someExpression,
   type Traversal,
   type TraversalStep,
   traversals,
@@ -27,47 +28,22 @@ import {
 import type { SavedModule } from "./modules.ts";
 import { type Saved, since } from "./saved.ts";
 
-/** How many names follow the root in what a reference names. A root that is not here is a resource's type. */
-const NAMES = new Map(
-  Object.entries({
-    self: 0,
-    var: 1,
-    local: 1,
-    count: 1,
-    each: 1,
-    path: 1,
-    terraform: 1,
-    tofu: 1,
-    module: 1,
-    data: 2,
-    ephemeral: 2,
-    resource: 2,
-    action: 2,
-  }),
-);
-
-/** The object that a traversal names, what holds that object, and the steps into it. */
-function subjectOf({
-  root,
-  steps,
-}: Traversal): { subject: string; holder?: string; rest: readonly TraversalStep[] } | undefined {
-  const count = NAMES.get(root) ?? 1;
-  const names = steps.slice(0, count).flatMap((step) => ("name" in step ? step.name : []));
-  if (names.length < count) return undefined;
-  const plain = [...(root === "resource" ? [] : [root]), ...names].join(".");
-  const [next, ...after] = steps.slice(count);
-  const hasInstances = root === "module" || count === 2 || !NAMES.has(root);
-  const key = hasInstances && next && "key" in next ? next.key : undefined;
+/** The object that a traversal names as the JSON plan spells it, what holds that object, and the steps into it. */
+function spellSubject(
+  traversal: Traversal,
+): { subject: string; holder?: string; rest: readonly TraversalStep[] } | undefined {
+  const found = subjectOf(traversal);
+  if (!found) return undefined;
+  const { kind, address: plain, key, rest } = found;
   const instance = key === undefined ? plain : `${plain}[${typeof key === "string" ? printAddressKey(key) : key}]`;
-  const rest = key === undefined ? steps.slice(count) : after;
   const [output] = rest;
-  if (root === "module" && output && "name" in output)
+  if (kind === "call" && output && "name" in output)
     return { subject: `${instance}.${output.name}`, holder: instance, rest: rest.slice(1) };
   return { subject: instance, ...(key !== undefined && { holder: plain }), rest };
 }
 
 function referencesOf(traversal: Traversal): string[] {
-  const { subject, holder, rest = [] } = subjectOf(traversal) ?? {};
+  const { subject, holder, rest = [] } = spellSubject(traversal) ?? {};
   if (!subject) return [];
   const all = [...(holder ? [holder] : []), subject];
   for (const step of rest)
@@ -84,17 +60,21 @@ function referencesOf(traversal: Traversal): string[] {
 
 export function printDependencies(argument: Argument | undefined): string | undefined {
   return printList(
-    (argument ? traversals(argument.expression) : []).flatMap((each) => subjectOf(each)?.subject ?? []).map(goString),
+    (argument ? traversals(argument.expression) : [])
+      .flatMap((each) => spellSubject(each)?.subject ?? [])
+      .map(goString),
   );
 }
 
 export class ExpressionPrinter {
   private readonly saved: Saved;
-  private readonly module: SavedModule;
+  private readonly jsonSources: ReadonlySet<Source>;
 
   constructor(saved: Saved, module: SavedModule) {
     this.saved = saved;
-    this.module = module;
+    this.jsonSources = new Set(
+      module.index.files.filter(({ syntax }) => syntax === "json").map(({ source }) => source),
+    );
   }
 
   argument(argument: Argument): string {
@@ -144,10 +124,7 @@ export class ExpressionPrinter {
   private print(constant: Value | undefined, expressions: readonly Expression[]): string {
     const references = expressions.flatMap(traversals).flatMap(referencesOf);
     for (const expression of since(this.saved, NEVER, 7) ? expressions : [])
-      someExpression(
-        expression,
-        (node) => node.kind === "call" && node.name.startsWith("provider::") && references.push(node.name) < 0,
-      );
+      references.push(...providerFunctions(expression));
     return printFields({
       constant_value: constant && printValueJson(constant),
       references: printList(references.map(goString)),
@@ -157,7 +134,7 @@ export class ExpressionPrinter {
   /** Without a scope the engine takes a JSON string as it stands, templates and all. */
   private constant(argument: Argument): Value | undefined {
     const { start, end } = argument.expression;
-    const text = this.module.jsonFiles.get(argument)?.source.text.slice(start, end);
+    const text = this.jsonSources.has(argument.source) ? argument.source.text.slice(start, end) : undefined;
     const written = text === undefined ? undefined : parseJson(text).root;
     const { value, problems } = evaluate(
       written ? jsonExpression(written, false, { source: new Source("", ""), diagnostics: [] }) : argument.expression,
@@ -187,6 +164,16 @@ export class ExpressionPrinter {
     }
     return { kind: "object", entries };
   }
+}
+
+function providerFunctions(expression: Expression): string[] {
+  const names: string[] = [];
+  const pending = [expression];
+  for (let node = pending.pop(); node; node = pending.pop()) {
+    if (node.kind === "call" && node.name.startsWith("provider::")) names.push(node.name);
+    for (const child of children(node).toReversed()) pending.push(child);
+  }
+  return names;
 }
 
 function hasInfinity(value: Value): boolean {

@@ -1,8 +1,10 @@
 // `provider_config`, and which of its entries each resource uses.
-import { type Block, declaredProviders, findArgument, findBlocks, findString } from "../../config/decode/index.ts";
+
+import { type Block, declaredProviders, findBlocks } from "../../config/decode/index.ts";
+import { providerNamed, providerOf } from "../../config/modules/index.ts";
 import { fullAddress, impliedAddress, normalizeConstraints } from "../../config/schema/index.ts";
 import { nonEmpty, printFields, printText } from "../../core/address/index.ts";
-import { asTraversal, type Expression } from "../../core/hcl/index.ts";
+import type { Expression } from "../../core/hcl/index.ts";
 import { goString } from "../../core/json/index.ts";
 import { printMembers } from "../../core/value/index.ts";
 import type { ExpressionPrinter } from "./expressions.ts";
@@ -16,19 +18,6 @@ interface Binding {
 }
 
 export type Bindings = ReadonlyMap<string, Binding>;
-
-/** `aws` or `aws.west`, without any index. */
-export function configName(reference: Expression): string {
-  const object = reference.kind === "embedded" ? reference.inner : reference;
-  const { root = "", steps = [] } = asTraversal(object.kind === "index" ? object.object : object) ?? {};
-  return [root, ...steps.flatMap((step) => ("name" in step ? step.name : []))].join(".");
-}
-
-/** The configuration that a resource, a data source or an action asks for. */
-export function configOf({ body, labels: [type = ""] }: Block): string {
-  const provider = findArgument(body, "provider");
-  return provider ? configName(provider.expression) : type.replace(/_.*/s, "");
-}
 
 export class ProviderConfigs {
   private readonly saved: Saved;
@@ -50,7 +39,7 @@ export class ProviderConfigs {
     outer: Bindings,
     passed: Bindings,
   ): Bindings {
-    const declared = declaredProviders(module.files);
+    const declared = declaredProviders(module.index.files);
     const bindings = new Map<string, Binding>();
     const add = (name: string, block?: Block, known?: string): void => {
       const [local = "", alias] = name.split(".");
@@ -76,15 +65,15 @@ export class ProviderConfigs {
         }),
       );
     };
-    for (const block of module.blocks.get("provider") ?? [])
-      add([block.labels[0], findString(block.body, "alias") ?? []].flat().join("."), block);
-    const required = (module.blocks.get("terraform") ?? [])
+    for (const [name, block] of module.index.providers) add(name, block);
+    const required = module.index
+      .blocks("terraform")
       .flatMap(({ body }) => findBlocks(body, "required_providers"))
       .flatMap(({ body }) => body.items);
     const names = required.flatMap((item) =>
       item.kind === "argument" ? [item.name, ...aliasesIn(item.expression)] : [],
     );
-    const implied = [...users.map(configOf), ...bindings.keys()].map((name) => name.replace(/\..*/s, ""));
+    const implied = [...users.map(providerOf), ...bindings.keys()].map((name) => name.replace(/\..*/s, ""));
     for (const name of [...passed.keys(), ...names, ...implied]) if (!bindings.has(name)) add(name);
     // Each provider also has an entry under its own type, whatever the module calls it.
     for (const { address } of declared.values()) {
@@ -100,5 +89,5 @@ function aliasesIn(requirement: Expression): string[] {
     requirement.kind === "object"
       ? requirement.entries.find(({ key }) => key.kind === "string" && key.value === "configuration_aliases")
       : undefined;
-  return entry?.value.kind === "tuple" ? entry.value.items.map(configName) : [];
+  return entry?.value.kind === "tuple" ? entry.value.items.map(providerNamed) : [];
 }

@@ -1,9 +1,9 @@
 // What the source in a saved plan says of the expressions that are evaluated at apply.
-import { type Block, findArgument, findBlocks, findString, type Item, isDynamic } from "../../config/decode/index.ts";
+import { type Block, findArgument, type Item, itemName } from "../../config/decode/index.ts";
+import { sitesIn } from "../../config/modules/index.ts";
 import { type Expression, loneInterpolation, traversals } from "../../core/hcl/index.ts";
 import { compareStrings } from "../../core/json/index.ts";
 import { type Definition, type Definitions, usedBy } from "../report/index.ts";
-import { named } from "./configuration.ts";
 import type { SavedModule } from "./modules.ts";
 
 /** The fields of a node that tell only where and how it was written. */
@@ -25,14 +25,10 @@ function expressionMeaning(expression: Expression): string {
   });
 }
 
-function nameOf(item: Item): string {
-  return item.kind === "argument" ? item.name : isDynamic(item) ? (item.labels[0] ?? "") : item.type;
-}
-
 /** Only blocks of one name have an order. */
 function meaningOf(items: readonly Item[]): string {
   return items
-    .toSorted((left, right) => compareStrings(nameOf(left), nameOf(right)))
+    .toSorted((left, right) => compareStrings(itemName(left), itemName(right)))
     .map((item) =>
       item.kind === "argument"
         ? `${item.name}=${expressionMeaning(item.expression)}`
@@ -41,17 +37,13 @@ function meaningOf(items: readonly Item[]): string {
     .join();
 }
 
-function expressionsIn(item: Item): Expression[] {
-  return item.kind === "argument" ? [item.expression] : item.body.items.flatMap(expressionsIn);
-}
-
 /** The items of a block by name, with those of its escaping block. */
 function itemsByName({ body }: Block): Map<string, Item[]> {
   const byName = new Map<string, Item[]>();
   for (const item of body.items.flatMap((each) =>
     each.kind === "block" && each.type === "_" ? each.body.items : each,
   ))
-    if (!byName.get(nameOf(item))?.push(item)) byName.set(nameOf(item), [item]);
+    if (!byName.get(itemName(item))?.push(item)) byName.set(itemName(item), [item]);
   return byName;
 }
 
@@ -59,36 +51,30 @@ export function sourceDefinitions(root: SavedModule): Definitions {
   const found = new Map<string, Definition>();
   const define = (name: string, items: readonly (Item | undefined)[], prefix: string, block: string = ""): void => {
     const given = items.filter((item) => item !== undefined);
-    const uses = given
-      .flatMap(expressionsIn)
-      .flatMap(traversals)
-      .flatMap(({ root: first, steps }) =>
-        usedBy([first, ...steps.flatMap((step) => ("name" in step ? step.name : []))], prefix, block),
-      );
+    const uses = sitesIn(given)
+      .flatMap(({ argument }) => traversals(argument.written))
+      .flatMap((traversal) => usedBy(traversal, prefix, block));
     found.set(name, { ...(given.length > 0 && { meaning: { kind: "string", value: meaningOf(given) } }), uses });
   };
   const visit = (module: SavedModule, prefix: string): void => {
-    const blocksOf = (type: string): readonly Block[] => module.blocks.get(type) ?? [];
-    for (const item of blocksOf("locals").flatMap(({ body }) => body.items))
-      define(`${prefix}local.${nameOf(item)}`, [item], prefix);
-    for (const [name, { body }] of named(module, "output"))
-      define(`${prefix}output.${name}`, [findArgument(body, "value")], prefix);
-    for (const { labels, body } of blocksOf("provider"))
-      define(`${prefix}provider.${[labels[0], findString(body, "alias") ?? []].flat().join(".")}`, body.items, prefix);
-    const checked = blocksOf("check").flatMap(({ body }) => findBlocks(body, "data"));
-    for (const resource of [...blocksOf("resource"), ...blocksOf("data"), ...checked]) {
-      const block = `${prefix}${resource.type === "data" ? "data." : ""}${resource.labels.join(".")}`;
+    const { locals, outputs, providers, resources, calls } = module.index;
+    for (const [name, local] of locals) define(`${prefix}local.${name}`, [local], prefix);
+    for (const [name, { body }] of outputs) define(`${prefix}output.${name}`, [findArgument(body, "value")], prefix);
+    for (const [name, { body }] of providers) define(`${prefix}provider.${name}`, body.items, prefix);
+    for (const [address, resource] of resources) {
+      if (resource.type !== "resource" && resource.type !== "data") continue;
+      const block = prefix + address;
       const byName = itemsByName(resource);
       byName.get("provisioner")?.push(...(byName.get("connection") ?? []));
       for (const [name, items] of byName) define(`${block}.${name}`, items, prefix, block);
     }
-    for (const [name, call] of named(module, "module")) {
+    for (const [name, call] of calls) {
       const [block, child, given] = [`${prefix}module.${name}`, module.child(name), itemsByName(call)];
       found.set(block, {
-        uses: [...named(child, "output").keys()].map((key) => `${block}.output.${key}`),
+        uses: [...child.index.outputs.keys()].map((key) => `${block}.output.${key}`),
       });
       define(`${block}.for_each`, given.get("for_each") ?? [], prefix);
-      for (const [key, { body }] of named(child, "variable")) {
+      for (const [key, { body }] of child.index.variables) {
         const declared = ["type", "nullable", "default"].map((argument) => findArgument(body, argument));
         define(`${block}.var.${key}`, [...(given.get(key) ?? []), ...declared], prefix, block);
       }

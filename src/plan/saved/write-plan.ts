@@ -26,8 +26,8 @@ import { printDeferral, printInvocation } from "./actions.ts";
 import { corrupt, readArchive } from "./archive.ts";
 import { DELETE, inOrder, NO_OP, printPath, writeChange } from "./changes.ts";
 import { planChecks, printChecks } from "./checks.ts";
-import { named, printConfiguration } from "./configuration.ts";
-import { loadModules, type SavedModule } from "./modules.ts";
+import { printConfiguration } from "./configuration.ts";
+import { type SavedModule, savedRoot } from "./modules.ts";
 import { printOutputs } from "./outputs.ts";
 import { PriorState, secretPart } from "./prior-state.ts";
 import { type Saved, since } from "./saved.ts";
@@ -63,7 +63,7 @@ export async function writePlan(
   try {
     const problems: Diagnostic[] = [];
     const state = entries.get("tfstate")?.toString() ?? "";
-    const root = loadModules(saved, entries, problems);
+    const root = savedRoot(saved, entries, problems);
     const written = writeSections(
       saved,
       plan,
@@ -105,7 +105,7 @@ function engineOf({ format, engineVersion }: Plan, lock: LockFile | undefined, n
 
 /** The plan has only the values that were supplied. */
 function printVariables({ variables }: Plan, root: SavedModule): string | undefined {
-  const values = new Map([...named(root, "variable")].map(([name, { body }]) => [name, variableDefault(body)]));
+  const values = new Map([...root.index.variables].map(([name, { body }]) => [name, variableDefault(body)]));
   for (const [name, { msgpack }] of Object.entries(variables)) values.set(name, decodeMsgpack(msgpack, DYNAMIC));
   return nonEmpty(printMembers(values, (value) => value && `{"value":${printValueJson(value)}}`));
 }

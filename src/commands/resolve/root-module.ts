@@ -1,6 +1,6 @@
-// A root module on disk, with the modules that it calls and the values for its variables.
+// What `resolve` needs of a root module on disk: its workspace, the files that functions may read, and the values for its variables.
 import { existsSync, lstatSync, readlinkSync, realpathSync } from "node:fs";
-import { isAbsolute, join, relative, resolve, sep } from "node:path";
+import { isAbsolute, join, resolve, sep } from "node:path";
 import {
   constantOf,
   type DecodeOptions,
@@ -8,16 +8,13 @@ import {
   fileRole,
   isLanguageNote,
   looksLikeJson,
-  type Module,
-  requiredProviders,
 } from "../../config/decode/index.ts";
+import { ModuleTree } from "../../config/modules/index.ts";
 import type { Assignment, Tree } from "../../config/resolve/index.ts";
-import { LOCK_FILE, parseLockFile, satisfies } from "../../config/schema/index.ts";
 import { DiagnosticError, locate, Source, usageError } from "../../core/diagnostics/index.ts";
 import { cleanPath } from "../../core/functions/index.ts";
-import { itemsAt, parseDocument, stringAt } from "../../core/json/index.ts";
-import { engineFiles, isDirectory, readSource } from "../../files/index.ts";
-import { calledFiles, decodeOptions, type ReadOptions } from "../../files/trees/index.ts";
+import { DISK, engineFiles, isDirectory, readSource } from "../../files/index.ts";
+import { decodeOptions, type ReadOptions } from "../../files/trees/index.ts";
 import { createHost } from "./host.ts";
 
 export interface ResolveOptions extends ReadOptions {
@@ -30,14 +27,6 @@ export interface ResolveOptions extends ReadOptions {
   /** Directories that functions may read, besides the root module's. */
   readonly allowRead?: readonly string[] | undefined;
   readonly showSensitive?: boolean | undefined;
-}
-
-/** One spelling for a source as it is written and as `init` records it. */
-function plainSource(source: string): string {
-  return source
-    .toLowerCase()
-    .replace(/^\w+::|\w+:\/\/|git@|\.git(?=$|[/?])|^registry\.(?:terraform\.io|opentofu\.org)\//g, "")
-    .replace(/[:/]+/g, "/");
 }
 
 /** A path that exists, without its links. It stays relative to `base` unless a link is absolute. */
@@ -75,50 +64,24 @@ function assignmentsIn(path: string, options: DecodeOptions): Assignment[] {
 }
 
 /** Throws a `DiagnosticError` for what cannot be read. */
-export function openTree(root: string, options: ResolveOptions): { tree: Tree; assignments: Assignment[] } {
+export function openRootModule(root: string, options: ResolveOptions): { tree: Tree; assignments: Assignment[] } {
   const { env = process.env, variables = [], allowRead = [] } = options;
   if (!isDirectory(root)) throw usageError("This is not a directory", "Give the directory of a root module.", root);
   const optional = (path: string): Source | undefined => (existsSync(path) ? readSource(path) : undefined);
-  const sourcesIn = (directory: string): Source[] =>
-    engineFiles(directory)
-      .filter((path) => fileRole(path)?.kind === "module")
-      .map(readSource);
-  const [files, lockSource, decoding] = [sourcesIn(root), optional(join(root, LOCK_FILE)), decodeOptions(options)];
-  const lock = lockSource && parseLockFile(lockSource);
-  const module = decodeModule({ files, lock, called: calledFiles(root, root, env.TF_DATA_DIR) }, decoding);
+  const decoding = decodeOptions(options);
+  const modules = new ModuleTree(DISK, { dataDirectory: env.TF_DATA_DIR });
+  const module = modules.open(modules.readRoot(root), decoding);
   // The engine runs within the directory, so `..` leads up from where it really is.
   const base = realpathSync(root);
   const data = resolve(base, env.TF_DATA_DIR || ".terraform");
-  const manifest = itemsAt(parseDocument(optional(join(data, "modules/modules.json"))?.text ?? "").document, "Modules");
   const tree: Tree = {
-    root: module,
-    lock,
+    root: module.index,
+    lock: module.input.lock,
     host: createHost(base, [data, ...allowRead]),
     workspace: env.TF_WORKSPACE || optional(join(data, "environment"))?.text.trim() || "default",
-    load(directory): Module | undefined {
-      const real = resolve(base, directory);
-      if (!existsSync(real) || !isDirectory(real)) return undefined;
-      // Files are named from the directory as it was given, unless a link makes that name lead elsewhere.
-      const spelled = join(root, relative(base, real));
-      const path = existsSync(spelled) && realpathSync(spelled) === realpathSync(real) ? spelled : real;
-      return decodeModule(
-        {
-          files: sourcesIn(path),
-          lock,
-          inherited: () => requiredProviders(files),
-          called: calledFiles(path, root, env.TF_DATA_DIR),
-        },
-        { ...decoding, engine: module.engine },
-      );
-    },
+    load: (directory) => modules.indexAt(directory, module),
     local: (path) => (existsSync(resolve(base, path)) ? withoutLinks(cleanPath(path), base) : cleanPath(path)),
-    installed(key, source, version) {
-      const entry = manifest.find((each) => stringAt(each, "Key") === key);
-      const isCurrent =
-        plainSource(stringAt(entry, "Source") ?? "") === plainSource(source) &&
-        (!version || satisfies(stringAt(entry, "Version") ?? "", [version]));
-      return isCurrent ? stringAt(entry, "Dir")?.replaceAll(sep, "/") : undefined;
-    },
+    installed: (key, source, version) => modules.installed(root, key, source, version),
   };
   const isFirst = (path: string): number => Number(/(?:^|[/\\])terraform\.tfvars(?:\.json)?$/.test(path));
   const automatic = engineFiles(root)
