@@ -1,5 +1,4 @@
 import { type Diagnostic, error, locate, warning } from "../../core/diagnostics/index.ts";
-import { rootName } from "../../core/hcl/index.ts";
 import {
   type Block,
   type Body,
@@ -7,7 +6,6 @@ import {
   type ConfigFile,
   describeOwner,
   describeUnknownType,
-  findArgument,
   findBlocks,
   type Item,
   isDynamic,
@@ -15,8 +13,10 @@ import {
   type Shape,
   schemaRemedy,
 } from "../decode/index.ts";
+import { iteratorOf } from "../modules/index.ts";
 import { checkJsonText } from "./check-json-text.ts";
 import { checkConstant, checkLoneNames, checkNames } from "./check-language.ts";
+import { checkDynamic, checkRepetition, checkSingleBlocks } from "./check-repetition.ts";
 import { checkArgument } from "./check-values.ts";
 
 /** Where an item stands. */
@@ -47,7 +47,9 @@ export function checkItem(item: Item, place: Place): Diagnostic[] {
   const own = [
     ...checkNames(item, parent.shape.rule, file),
     ...checkOwner(item, file),
-    ...checkRepetition(item, file),
+    ...checkSingleBlocks(item.body),
+    ...checkRepetition(item),
+    ...checkDynamic(item),
     ...(place.isOverride || item.type === "_" ? [] : checkPresence(item, file, place.isPartial)),
   ];
   // An override replaces nested blocks whole, so those must be complete.
@@ -59,34 +61,6 @@ export function checkItem(item: Item, place: Place): Diagnostic[] {
     iterators: isDynamic(item) ? [...iterators, iteratorOf(item)] : [...iterators, ...(item.slot.rule?.symbols ?? [])],
   };
   return [...own, ...item.body.items.flatMap((inner) => checkItem(inner, within))];
-}
-
-function iteratorOf({ body, labels }: Block): string {
-  const named = findArgument(body, "iterator")?.expression;
-  return (named && rootName(named)) ?? labels[0] ?? "";
-}
-
-const SINGLE = ["lifecycle", "connection", "content", "config", "_"];
-
-/** What the language allows only once in a body. */
-function checkRepetition({ body }: Block, { source }: ConfigFile): Diagnostic[] {
-  const seconds = SINGLE.flatMap((type) => (body.shape.rule.blocks.has(type) ? (findBlocks(body, type)[1] ?? []) : []));
-  const findings = seconds.map((block) =>
-    error("check/too-many", `Too many "${block.type}" blocks`, "Only one may be given.", locate(source, block)),
-  );
-  const second =
-    body.shape.rule.arguments.has("count") && findArgument(body, "count") && findArgument(body, "for_each");
-  return second
-    ? [
-        ...findings,
-        error(
-          "check/too-many",
-          'Both "count" and "for_each" are set',
-          "Only one may be given.",
-          locate(source, second),
-        ),
-      ]
-    : findings;
 }
 
 function checkOwner(block: Block, { source }: ConfigFile): Diagnostic[] {
@@ -108,8 +82,12 @@ function misplacedNames(file: ConfigFile): Map<Shape, string[]> {
   if (!names) {
     names = new Map();
     misplacedByFile.set(file, names);
-    for (const note of file.notes)
-      if (note.kind === "wrong-form" && !names.get(note.shape)?.push(note.name)) names.set(note.shape, [note.name]);
+    for (const note of file.notes) {
+      if (note.kind !== "wrong-form") continue;
+      const inBody = names.get(note.shape) ?? [];
+      names.set(note.shape, inBody);
+      inBody.push(note.name);
+    }
   }
   return names;
 }

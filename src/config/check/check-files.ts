@@ -1,23 +1,64 @@
-// What can be found in each file as it is written.
+// The structure of a module: all that can be found wrong without evaluating an expression.
 import { type Diagnostic, warning } from "../../core/diagnostics/index.ts";
 import { baseName, blockAddress, type ConfigFile } from "../decode/index.ts";
 import { checkItem } from "./check-block.ts";
+import { checkConditions } from "./check-conditions.ts";
+import { checkImports } from "./check-imports.ts";
 import { referableNames } from "./check-json-text.ts";
+import { checkLifecycles } from "./check-lifecycles.ts";
+import { checkMoves } from "./check-moves.ts";
 import { checkNotes } from "./check-notes.ts";
+import { checkNullBlocks } from "./check-null-blocks.ts";
+import { checkPassedProviders } from "./check-passed-providers.ts";
+import { checkProviders } from "./check-providers.ts";
+import { checkProvisioners } from "./check-provisioners.ts";
+import { checkRemovals } from "./check-removals.ts";
+import { checkSingleBlocks } from "./check-repetition.ts";
+import { checkRequirements } from "./check-requirements.ts";
+import { checkSettings } from "./check-settings.ts";
+import { checkSources } from "./check-sources.ts";
+import { checkTestFile } from "./check-test-files.ts";
+import { checkVariableBlocks } from "./check-variable-blocks.ts";
 import type { CheckContext } from "./context.ts";
 
-export function checkFiles({ index: { module } }: CheckContext): Diagnostic[] {
+/** The rules that look at a module as a whole, with its overrides applied. */
+const MODULE_RULES: readonly ((context: CheckContext) => Diagnostic[])[] = [
+  checkSettings,
+  checkRequirements,
+  checkProviders,
+  checkPassedProviders,
+  checkSources,
+  checkLifecycles,
+  checkProvisioners,
+  checkVariableBlocks,
+  checkMoves,
+  checkRemovals,
+  checkImports,
+];
+
+export function checkFiles(context: CheckContext): Diagnostic[] {
+  const { module, isComplete } = context.index;
+  // What failed to decode is left out of the model, and must not be reported as missing too.
+  const isNoAbsence = ({ code }: Diagnostic): boolean => code !== "check/missing" && code !== "check/undeclared";
+  const inModule = MODULE_RULES.flatMap((rule) => rule(context));
   const referable = referableNames(module);
   return [
     ...checkTwins(module.files),
+    ...(isComplete ? inModule : inModule.filter(isNoAbsence)),
     ...module.files.flatMap((file) => {
       const { isOverride } = file.role;
       const inItems = file.body.items.flatMap((item) => {
         const isPartial = isOverride || (item.kind === "block" && module.overridden.has(blockAddress(item)));
         return checkItem(item, { file, parent: file.body, isPartial, isOverride, iterators: [], referable });
       });
-      // What failed to decode is left out of the model, and must not be reported as missing too.
-      const sure = inItems.filter(({ code }) => code !== "check/missing" || file.diagnostics.length === 0);
+      const inFile = [
+        ...inItems,
+        ...checkSingleBlocks(file.body),
+        ...checkConditions(file, module.engine),
+        ...checkTestFile(file, module.engine),
+        ...checkNullBlocks(file),
+      ];
+      const sure = isComplete && file.diagnostics.length === 0 ? inFile : inFile.filter(isNoAbsence);
       return [...file.diagnostics, ...checkNotes(file, module), ...sure];
     }),
   ];

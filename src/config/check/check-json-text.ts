@@ -46,7 +46,7 @@ export function checkJsonText(argument: Argument, referable: ReadonlySet<string>
       `"${name}" is not read as a template`,
       'The engine takes this string as it stands: "${...}" is not evaluated, and "$${" keeps both dollar signs. If text is meant, nothing is wrong.',
     );
-  if (rule.reading === "template" && rule.holds !== "instances")
+  if (rule.reading === "template" && rule.holds !== "instances" && rule.holds !== "collection")
     warn(
       text((value) => referable.has(REFERENCE.exec(value)?.[1] ?? "")),
       "check/reference-as-text",

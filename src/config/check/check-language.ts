@@ -20,7 +20,9 @@ export function checkNames(block: Block, parent: BodyRule, { source }: ConfigFil
       item.kind === "argument" ? checkName(item.name, locate(source, item)) : [],
     );
   if (!block.slot.rule?.isNamed) return [];
-  const [name = "", at] = [block.labels.at(-1), locate(source, block)];
+  const [name = "", at] = [block.labels.at(-1), locate(source, block.labelSpans.at(-1) ?? block)];
+  const [type = name] = block.labels;
+  if (!isIdentifier(type)) return checkName(type, locate(source, block.labelSpans[0] ?? block));
   const call = block.type === "variable" ? parent.blocks.get("module")?.body : undefined;
   return call && (call.arguments.has(name) || call.blocks.has(name) || call.reserved?.includes(name))
     ? [error("check/invalid", `Invalid name "${name}"`, 'A "module" block has its own use for it.', at)]
@@ -45,6 +47,14 @@ function faultOf(argument: Argument): string | undefined {
     const value = convertValue(writtenValue(expression), NUMBER);
     const isWrong = value.kind === "null" || (value.kind === "number" && (toSafeInteger(value.value) ?? -1) < 0);
     return isWrong ? "It must be a whole number, and not negative or null." : undefined;
+  }
+  if (rule.holds === "collection") {
+    const { kind } = unwrap(expression);
+    if (kind === "string" || kind === "template")
+      return 'It must be a collection, and this is text. Within a string, an expression needs "${...}" around all of it.';
+    return kind === "number" || kind === "bool" || (kind === "null" && rule.required)
+      ? "It must be a collection, such as a list or a map."
+      : undefined;
   }
   if (rule.holds !== "instances") return undefined;
   const node = unwrap(expression);

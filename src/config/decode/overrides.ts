@@ -38,7 +38,8 @@ export function mergeOverrides(files: readonly ConfigFile[]): Merged {
   const changes = new Map<Block, Body>();
   const current = (block: Block): Body => changes.get(block) ?? block.body;
   const targets = new Map<string, Block>();
-  for (const block of primary.flatMap(topBlocks)) for (const { key } of pieces(block)) targets.set(key, block);
+  for (const block of primary.flatMap(topBlocks).filter(canBeOverridden))
+    for (const { key } of pieces(block)) targets.set(key, block);
   const special: Location[] = [];
   for (const file of files.filter(({ role }) => role.isOverride)) {
     for (const block of topBlocks(file)) {
@@ -61,6 +62,11 @@ export function mergeOverrides(files: readonly ConfigFile[]): Merged {
 
 function topBlocks({ body, role }: ConfigFile): Block[] {
   return role.kind === "module" ? body.items.filter((item) => item.kind === "block") : [];
+}
+
+/** A block such as `moved` has no name by which an override could find it. */
+function canBeOverridden({ type, labels, slot }: Block): boolean {
+  return type === "locals" || type === "terraform" || (labels.length > 0 && slot.rule?.inOverride !== "refused");
 }
 
 /** What is matched up between files: a whole block, or each item of one that has no name of its own. */

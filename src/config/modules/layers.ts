@@ -1,21 +1,23 @@
 // A block and its overrides, for what the engine does beyond replacing one item with another.
 
-import { type Diagnostic, error, locate } from "../../core/diagnostics/index.ts";
+import { type Diagnostic, error } from "../../core/diagnostics/index.ts";
 import {
   type Block,
   type Body,
   blockAddress,
   type ConfigFile,
+  findArgument,
   findBlocks,
+  findString,
   type Item,
   isDynamic,
   itemName,
+  locateItem,
 } from "../decode/index.ts";
 
 /** The body of a block as it is first written, and then those of its overrides. */
 export type Layers = readonly Body[];
 
-const NAMED = new Set(["variable", "output", "module", "resource", "data"]);
 const CONDITIONS = new Set(["validation", "precondition", "postcondition"]);
 
 /** The layers of each block by its `blockAddress`, and the overrides that the engine refuses. */
@@ -28,23 +30,32 @@ export function readLayers(files: readonly ConfigFile[]): {
   const diagnostics: Diagnostic[] = [];
   for (const block of files.filter(({ role }) => !role.isOverride).flatMap(topBlocks)) {
     if (block.type === "locals") for (const item of block.body.items) locals.add(itemName(item));
-    if (NAMED.has(block.type)) layers.set(blockAddress(block), [block.body]);
+    if (needsOriginal(block)) layers.set(blockAddress(block), [block.body]);
   }
-  for (const file of files.filter(({ role }) => role.isOverride)) {
-    const refuse = (item: Item, summary: string): void => {
-      const detail = "Declare it in a file that is no override.";
-      diagnostics.push(error("check/override", summary, detail, locate(file.source, item)));
-    };
-    for (const block of topBlocks(file)) {
-      for (const item of block.type === "locals" ? block.body.items : [])
-        if (!locals.has(itemName(item))) refuse(item, "There is nothing to override");
-      if (!NAMED.has(block.type)) continue;
-      if (!layers.get(blockAddress(block))?.push(block.body)) refuse(block, "There is nothing to override");
-      for (const condition of conditionsIn(block.body))
-        refuse(condition, `An override cannot have a ${condition.type}`);
-    }
+  const refuse = (item: Item, summary: string): void => {
+    diagnostics.push(error("check/override", summary, "Declare it in a file that is no override.", locateItem(item)));
+  };
+  // The original may be in the part of a file that could not be read.
+  const isComplete = files.every((file) => file.diagnostics.length === 0);
+  for (const block of files.filter(({ role }) => role.isOverride).flatMap(topBlocks)) {
+    for (const item of block.type === "locals" && isComplete ? block.body.items : [])
+      if (!locals.has(itemName(item))) refuse(item, "There is nothing to override");
+    if (block.slot.rule?.inOverride === "refused") refuse(block, `An override cannot have "${block.type}" blocks`);
+    if (!needsOriginal(block)) continue;
+    const earlier = layers.get(blockAddress(block));
+    if (earlier) earlier.push(block.body);
+    else if (isComplete) refuse(block, "There is nothing to override");
+    for (const condition of conditionsIn(block.body)) refuse(condition, `An override cannot have a ${condition.type}`);
+    const order = findArgument(block.body, "depends_on");
+    if (order?.expression.kind === "tuple" && order.expression.items.length > 0)
+      refuse(order, "An override cannot have depends_on");
   }
   return { layers, diagnostics };
+}
+
+/** A provider's default configuration always exists, so only one with an alias needs an original. */
+function needsOriginal({ type, slot, body }: Block): boolean {
+  return slot.rule?.inOverride === "merged" || (type === "provider" && findString(body, "alias") !== undefined);
 }
 
 function topBlocks({ body }: ConfigFile): Block[] {

@@ -1,5 +1,5 @@
 import { BOOL, NUMBER, STRING } from "../../core/value/index.ts";
-import { type ArgumentRule, type BlockRule, type BodyRule, block, body, NEVER, type Since } from "./rules.ts";
+import { type ArgumentRule, type BlockRule, type BodyRule, block, body, NEVER, type Since, single } from "./rules.ts";
 
 // The parts of the language table that several kinds of file share.
 
@@ -7,6 +7,7 @@ export const TEMPLATE: ArgumentRule = { reading: "template" };
 export const REQUIRED_TEMPLATE: ArgumentRule = { reading: "template", required: true };
 export const COUNT: ArgumentRule = { reading: "template", type: NUMBER, holds: "count" };
 export const INSTANCES: ArgumentRule = { reading: "template", holds: "instances" };
+export const COLLECTION: ArgumentRule = { reading: "template", holds: "collection" };
 export const LITERAL: ArgumentRule = { reading: "literal" };
 export const LITERAL_STRING: ArgumentRule = { reading: "literal", type: STRING };
 export const VERSIONS: ArgumentRule = { ...LITERAL_STRING, holds: "versions" };
@@ -26,7 +27,7 @@ export function freeArguments(rule: ArgumentRule): BodyRule {
 
 export const CONDITION: BlockRule = block(
   0,
-  body({ condition: { ...REQUIRED_TEMPLATE, type: BOOL }, error_message: REQUIRED_TEMPLATE }),
+  body({ condition: { ...REQUIRED_TEMPLATE, type: BOOL, holds: "condition" }, error_message: REQUIRED_TEMPLATE }),
 );
 
 export const BY_SCHEMA = { rest: TEMPLATE, hasSchema: true } as const;
@@ -39,15 +40,15 @@ export const SCHEMA_BODY: BodyRule = { arguments: new Map(), blocks: schemaBlock
 export const DYNAMIC_BLOCK: BlockRule = block(
   1,
   body(
-    { for_each: REQUIRED_TEMPLATE, labels: TEMPLATE, iterator: { reading: "reference" } },
-    { content: block(0, SCHEMA_BODY) },
+    { for_each: { ...COLLECTION, required: true }, labels: TEMPLATE, iterator: { reading: "reference" } },
+    { content: single(SCHEMA_BODY) },
   ),
 );
 
 schemaBlocks.set("dynamic", DYNAMIC_BLOCK);
 
 /** `_` holds what the provider declares under a name that the language also uses. */
-export const PROVIDER_BLOCKS = { dynamic: DYNAMIC_BLOCK, _: block(0, SCHEMA_BODY) } as const;
+export const PROVIDER_BLOCKS = { dynamic: DYNAMIC_BLOCK, _: single(SCHEMA_BODY) } as const;
 
 export function providerReference(since: Since): ArgumentRule {
   return { reading: "reference", mayBeQuoted: true, anyIndex: since(NEVER, 9) };
@@ -78,5 +79,5 @@ export function variableBlock(since: Since): BlockRule {
     deprecated: since(15, 10) && LITERAL_STRING,
     const: since(15, 12) && LITERAL_BOOL,
   };
-  return block(1, body(args, { validation: CONDITION }), { isNamed: true });
+  return block(1, body(args, { validation: CONDITION }), { isNamed: true, inOverride: "merged" });
 }

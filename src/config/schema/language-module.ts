@@ -1,6 +1,7 @@
 import { BOOL, NUMBER, STRING } from "../../core/value/index.ts";
 import {
   BY_SCHEMA,
+  COLLECTION,
   CONDITION,
   COUNT,
   freeArguments,
@@ -22,9 +23,10 @@ import {
 } from "./language-common.ts";
 import { connectionBlock, provisionerBlock, settingsBlock } from "./language-settings.ts";
 import type { SchemaKind } from "./provider-schema.ts";
-import { type ArgumentRule, type BlockRule, type BodyRule, block, body, NEVER, type Since } from "./rules.ts";
+import { type ArgumentRule, type BlockRule, type BodyRule, block, body, NEVER, type Since, single } from "./rules.ts";
 
 const CONDITIONAL: ArgumentRule = { reading: "template", type: BOOL };
+const NO_OVERRIDE = { inOverride: "refused" } as const;
 const INDEXED_REFERENCES: ArgumentRule = { reading: "references", anyIndex: true };
 
 function lifecycle(since: Since, isManaged: boolean): BlockRule {
@@ -44,8 +46,7 @@ function lifecycle(since: Since, isManaged: boolean): BlockRule {
     on_failure: since(16, NEVER) && keyword("halt", "taint", "continue"),
   });
   const condition = since(2, 0) && CONDITION;
-  return block(
-    0,
+  return single(
     body(
       { enabled: since(NEVER, 11) && CONDITIONAL, ...(isManaged && managed) },
       {
@@ -69,11 +70,12 @@ function moduleCall(since: Since): BlockRule {
     ignore_nested_deprecations: since(15, NEVER) && CONDITIONAL,
   };
   const blocks = {
-    _: block(0, freeArguments(TEMPLATE)),
-    lifecycle: since(NEVER, 11) && block(0, body({ enabled: CONDITIONAL })),
+    _: single(freeArguments(TEMPLATE)),
+    lifecycle: since(NEVER, 11) && single(body({ enabled: CONDITIONAL })),
   };
   return block(1, body(args, blocks, { rest: TEMPLATE, reserved: ["lifecycle", "locals", "provider"] }), {
     isNamed: true,
+    inOverride: "merged",
   });
 }
 
@@ -87,7 +89,7 @@ function output(since: Since): BlockRule {
     ephemeral: since(10, 11) && LITERAL_BOOL,
     deprecated: since(15, 10) && LITERAL_STRING,
   };
-  return block(1, body(args, { precondition: since(2, 0) && CONDITION }), { isNamed: true });
+  return block(1, body(args, { precondition: since(2, 0) && CONDITION }), { isNamed: true, inOverride: "merged" });
 }
 
 /** The top level of a `.tf` or `.tofu` file. */
@@ -101,13 +103,15 @@ export function moduleFile(since: Since): BodyRule {
     return block(2, body({ ...repetition, depends_on: REFERENCES }, all, { ...BY_SCHEMA, reserved: ["locals"] }), {
       schema,
       isNamed: true,
+      // Terraform ignores an ephemeral resource in an override file.
+      inOverride: schema !== "ephemeral" || since(NEVER, 11) ? "merged" : undefined,
     });
   };
   const data = resource("data");
   const removal = body(
     { from: REQUIRED_REFERENCE },
     {
-      lifecycle: since(7, 10) && block(0, body({ destroy: LITERAL_BOOL })),
+      lifecycle: since(7, 10) && single(body({ destroy: LITERAL_BOOL })),
       provisioner: since(9, 10) && provisioner,
       connection: since(9, NEVER) && connection,
     },
@@ -116,7 +120,7 @@ export function moduleFile(since: Since): BodyRule {
     to: { ...REQUIRED_REFERENCE, anyIndex: true },
     id: since(6, 0) ? TEMPLATE : LITERAL_STRING,
     identity: since(12, 12) && TEMPLATE,
-    for_each: since(7, 7) && TEMPLATE,
+    for_each: since(7, 7) && COLLECTION,
     provider,
   });
   // All but its own argument is left for other software to define, and may be a block.
@@ -125,7 +129,7 @@ export function moduleFile(since: Since): BodyRule {
     { edition: keyword("tofu2024"), experiments: { reading: "keywords" } },
     { compatible_with: block(0, compatibility) },
   );
-  const action = block(2, body(repetition, { config: block(0, SCHEMA_BODY) }), {
+  const action = block(2, body(repetition, { config: single(SCHEMA_BODY) }), {
     schema: "action",
     isNamed: true,
     symbols: since(16, NEVER) ? ["caller"] : [],
@@ -144,10 +148,12 @@ export function moduleFile(since: Since): BodyRule {
       data,
       ephemeral: since(10, 11) && resource("ephemeral"),
       action: since(14, NEVER) && action,
-      moved: since(1, 0) && block(0, body({ from: REQUIRED_REFERENCE, to: REQUIRED_REFERENCE })),
-      removed: since(7, 7) && block(0, removal),
-      import: since(5, 0) && block(0, importing),
-      check: since(5, 0) && block(1, body({}, { data, assert: CONDITION }), { isNamed: true }),
+      moved: since(1, 0) && block(0, body({ from: REQUIRED_REFERENCE, to: REQUIRED_REFERENCE }), NO_OVERRIDE),
+      removed: since(7, 7) && block(0, removal, since(NEVER, 7) ? NO_OVERRIDE : {}),
+      import: since(5, 0) && block(0, importing, NO_OVERRIDE),
+      check:
+        since(5, 0) &&
+        block(1, body({}, { data: { ...data, isSingle: true }, assert: CONDITION }), { isNamed: true, ...NO_OVERRIDE }),
     },
   );
 }
@@ -164,7 +170,7 @@ export function queryFile(since: Since): BodyRule {
   return body(
     {},
     {
-      list: block(2, body(args, { config: block(0, SCHEMA_BODY) }), { schema: "list" }),
+      list: block(2, body(args, { config: single(SCHEMA_BODY) }), { schema: "list" }),
       provider: providerBlock(since),
       variable: variableBlock(since),
       locals: block(0, freeArguments(TEMPLATE)),

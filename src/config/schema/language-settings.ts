@@ -7,7 +7,17 @@ import {
   TEMPLATE,
   VERSIONS,
 } from "./language-common.ts";
-import { type ArgumentRule, type BlockRule, type BodyRule, block, body, each, NEVER, type Since } from "./rules.ts";
+import {
+  type ArgumentRule,
+  type BlockRule,
+  type BodyRule,
+  block,
+  body,
+  each,
+  NEVER,
+  type Since,
+  single,
+} from "./rules.ts";
 
 /** The built-in backends and the blocks that each has. No engine lists these, and all else in them is an argument. */
 const BACKEND_BLOCKS: Readonly<Record<string, readonly string[]>> = {
@@ -85,7 +95,7 @@ export function settingsBlock(since: Since): BlockRule {
       {
         required_version: VERSIONS,
         experiments: { reading: "keywords" },
-        language: { reading: "keyword" },
+        language: { reading: "keyword", keywords: ["TF2021"] },
       },
       {
         required_providers: block(0, freeArguments({ reading: "requirement" })),
@@ -113,7 +123,7 @@ export function connectionBlock(): BlockRule {
     "bastion_host bastion_host_key bastion_port bastion_user bastion_password bastion_private_key bastion_certificate",
     "proxy_scheme proxy_host proxy_port proxy_user_name proxy_user_password https insecure use_ntlm cacert",
   ];
-  return block(0, body(each(names.join(" "), TEMPLATE)));
+  return single(body(each(names.join(" "), TEMPLATE)));
 }
 
 export function provisionerBlock(connection: BlockRule): BlockRule {
@@ -122,7 +132,7 @@ export function provisionerBlock(connection: BlockRule): BlockRule {
     on_failure: { reading: "keyword", keywords: ["continue", "fail"], mayBeQuoted: true },
   };
   const withArguments = (args: Record<string, ArgumentRule>): BodyRule =>
-    body({ ...meta, ...args }, { connection, _: block(0, body(args)) });
+    body({ ...meta, ...args }, { connection, _: single(body(args)) });
   const variants = new Map([
     ["file", withArguments({ destination: REQUIRED_TEMPLATE, ...each("source content", TEMPLATE) })],
     [
@@ -132,7 +142,7 @@ export function provisionerBlock(connection: BlockRule): BlockRule {
     ["remote-exec", withArguments(each("inline script scripts", TEMPLATE))],
   ]);
   const unlisted = { rest: TEMPLATE, hasSchema: true };
-  return block(1, body(meta, { connection, _: block(0, body({}, {}, unlisted)) }, unlisted), {
+  return block(1, body(meta, { connection, _: single(body({}, {}, unlisted)) }, unlisted), {
     variants,
     isOrdered: true,
   });

@@ -12,7 +12,7 @@ import {
   TEMPLATE,
   variableBlock,
 } from "./language-common.ts";
-import { type ArgumentRule, type BlockRule, type BodyRule, block, body, NEVER, type Since } from "./rules.ts";
+import { type ArgumentRule, type BlockRule, type BodyRule, block, body, NEVER, type Since, single } from "./rules.ts";
 
 function overrideDuring(since: Since): { override_during: ArgumentRule | false } {
   return { override_during: since(11, NEVER) && keyword("plan", "apply") };
@@ -45,7 +45,7 @@ export function mockFile(since: Since): BodyRule {
 export function testFile(since: Since): BodyRule {
   const hasMocks = since(7, 8);
   const shared = {
-    variables: block(0, freeArguments(TEMPLATE)),
+    variables: single(freeArguments(TEMPLATE)),
     override_resource: hasMocks && override(since, "values"),
     override_data: hasMocks && override(since, "values"),
     override_module: hasMocks && override(since, "outputs"),
@@ -62,8 +62,15 @@ export function testFile(since: Since): BodyRule {
     {
       ...shared,
       assert: CONDITION,
-      module: block(0, body({ source: { ...LITERAL_STRING, required: true }, version: LITERAL_STRING })),
-      plan_options: block(0, body({ mode: keyword(), refresh: LITERAL_BOOL, replace: REFERENCES, target: REFERENCES })),
+      module: single(body({ source: { ...LITERAL_STRING, required: true }, version: LITERAL_STRING })),
+      plan_options: single(
+        body({
+          mode: keyword("normal", "refresh-only"),
+          refresh: LITERAL_BOOL,
+          replace: REFERENCES,
+          target: REFERENCES,
+        }),
+      ),
     },
   );
   const mockArguments = {
@@ -76,11 +83,11 @@ export function testFile(since: Since): BodyRule {
     {},
     {
       ...shared,
-      test: since(12, NEVER) && block(0, body({ parallel })),
+      test: since(12, NEVER) && single(body({ parallel })),
       variable: since(13, NEVER) && variableBlock(since),
       provider: providerBlock(since),
       mock_provider: hasMocks && block(1, body(mockArguments, mockBlocks(since))),
-      run: block(1, run, { isOrdered: true }),
+      run: block(1, run, { isOrdered: true, isNamed: true }),
     },
   );
 }

@@ -29,8 +29,11 @@ export interface ArgumentRule {
   readonly required?: boolean;
   /** What the engine converts the value to. */
   readonly type?: Type;
-  /** What else the value must be: a name, a version constraint, a number of instances, or a map or set of them. */
-  readonly holds?: "name" | "versions" | "count" | "instances";
+  /**
+   * What else the value must be: a name, a version constraint, a number of instances, a map or set of them,
+   * a collection of any kind, or a condition that refers to something.
+   */
+  readonly holds?: "name" | "versions" | "count" | "instances" | "collection" | "condition";
   /** The value is not converted, so a list differs from a tuple. */
   readonly keepsType?: boolean;
   readonly keywords?: readonly string[];
@@ -49,6 +52,10 @@ export interface BlockRule {
   readonly variants?: ReadonlyMap<string, BodyRule>;
   /** Its last label must be a name, as references have them. */
   readonly isNamed?: boolean;
+  /** A body may have only one such block. */
+  readonly isSingle?: boolean;
+  /** In an override file, such a top-level block is merged into an original that must exist, or is refused. */
+  readonly inOverride?: "merged" | "refused" | undefined;
   /** The order of such blocks has meaning. */
   readonly isOrdered?: boolean;
   /** The provider schema that the first label names. It applies to this block and those within it. */
@@ -85,6 +92,11 @@ export function body(
 
 export function block(labels: number, content: BodyRule, extra: Omit<BlockRule, "labels" | "body"> = {}): BlockRule {
   return { labels, body: content, ...extra };
+}
+
+/** A block without labels, of which a body may have only one. */
+export function single(content: BodyRule): BlockRule {
+  return block(0, content, { isSingle: true });
 }
 
 /** The same rule for each of the space-separated names. */
