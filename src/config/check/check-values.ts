@@ -2,6 +2,7 @@ import { type Diagnostic, didYouMean, error, locate, type Source, warning } from
 import { type Expression, evaluate, someExpression, type TypeConstraint, unwrap } from "../../core/hcl/index.ts";
 import {
   convertValue,
+  isWhollyKnown,
   type Mismatch,
   STRING,
   type Type,
@@ -37,7 +38,12 @@ export function writtenValue(written: Expression): Value {
   return problems.length > 0 ? UNKNOWN : value;
 }
 
-function wrongType(argument: Argument, { path, message }: Mismatch, source: Source): Diagnostic {
+/** With `any` inside a type, the unknown parts decide what the others must be. */
+export function isSureMismatch(result: Value | Mismatch, value: Value): result is Mismatch {
+  return result.kind === "mismatch" && (!result.isAmongElements || isWhollyKnown(value));
+}
+
+export function wrongType(argument: Argument, { path, message }: Mismatch, source: Source): Diagnostic {
   const steps = path.map((step) => (typeof step === "number" ? `[${step}]` : `.${addressStep(step)}`)).join("");
   const { kind } = argument.expression;
   const mayBeDocument = argument.schema?.type.kind === "string" && (kind === "object" || kind === "tuple");
@@ -54,11 +60,10 @@ export function checkDeclaredType(
   argument: Argument,
   constraint: TypeConstraint | undefined,
   source: Source,
+  value: Value = argument.typed ?? writtenValue(argument.expression),
 ): Diagnostic[] {
-  const result = constraint && convertToDeclared(argument.typed ?? writtenValue(argument.expression), constraint);
-  // With `any` inside a type, the unknown parts decide what the others must be.
-  const isOpen = result?.kind === "mismatch" && result.message.includes("same type");
-  return result?.kind === "mismatch" && !isOpen ? [wrongType(argument, result, source)] : [];
+  const result = constraint && convertToDeclared(value, constraint);
+  return result && isSureMismatch(result, value) ? [wrongType(argument, result, source)] : [];
 }
 
 export function checkArgument(argument: Argument, body: Body, source: Source): Diagnostic[] {
@@ -71,8 +76,7 @@ export function checkArgument(argument: Argument, body: Body, source: Source): D
   const value = writtenValue(expression);
   const converted = convertValue(value, type);
   const owner = schema && body.shape.owner;
-  if (converted.kind === "mismatch" && !converted.message.includes("same type"))
-    findings.push(bySchema(wrongType(argument, converted, source), owner));
+  if (isSureMismatch(converted, value)) findings.push(bySchema(wrongType(argument, converted, source), owner));
   if (!schema || !owner) return findings;
   const at = locate(source, argument);
   if (value.kind === "null" && schema.flags.includes("required")) {

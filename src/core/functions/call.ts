@@ -38,6 +38,7 @@ import { FORMATS } from "./format.ts";
 import { NETWORKS, TOFU_NETWORKS } from "./networks.ts";
 import { NUMBERS } from "./numbers.ts";
 import { PATTERNS } from "./patterns.ts";
+import { RESULT_TYPES } from "./result-types.ts";
 import { SETS } from "./sets.ts";
 import { STRINGS } from "./strings.ts";
 import { TIMES } from "./times.ts";
@@ -65,7 +66,41 @@ const TABLES: Readonly<Record<EngineName, ReadonlyMap<string, Builtin>>> = {
 const MAX_TEMPLATE_DEPTH = 32;
 
 export function functionNames(engine: EngineName): string[] {
-  return [...TABLES[engine].keys(), "can", "try", ...(engine === "terraform" ? ["convert"] : [])];
+  return [...TABLES[engine].keys(), ...ownFormsOf(engine).keys()];
+}
+
+/** What is wrong with a call whatever the values of its arguments: its name, or their number. */
+export function callFault({ name: written, args, expands }: Call, engine: EngineName): string | undefined {
+  const name = written.replace(/^core::/, "");
+  if (name.startsWith("provider::")) return undefined;
+  const builtin = TABLES[engine].get(name);
+  const [least, most] = builtin ? argumentCounts(builtin) : (ownFormsOf(engine).get(name) ?? []);
+  if (least === undefined || most === undefined) return describeUnknownFunction(name, engine);
+  const fault = expands && args.length <= most + 1 ? undefined : countFault(least, most, args.length);
+  return fault && `${name} cannot take these arguments: ${fault}`;
+}
+
+/** The functions that do not evaluate their arguments first, with the least and the most that they take. */
+function ownFormsOf(engine: EngineName): Map<string, readonly [number, number]> {
+  const forms = new Map<string, readonly [number, number]>([
+    ["can", [1, 1]],
+    ["try", [1, Infinity]],
+  ]);
+  return engine === "terraform" ? forms.set("convert", [2, 2]) : forms;
+}
+
+function argumentCounts({ parameters, rest }: Builtin): [least: number, most: number] {
+  return [parameters.length, rest ? Infinity : parameters.length];
+}
+
+function countFault(least: number, most: number, count: number): string | undefined {
+  return count < least || count > most
+    ? `it takes ${least < most ? "at least " : ""}${least}, and has ${count}`
+    : undefined;
+}
+
+function describeUnknownFunction(name: string, engine: EngineName): string {
+  return `There is no function "${name}".${didYouMean(name, functionNames(engine))}`;
 }
 
 type Evaluate = (argument: Expression) => Value;
@@ -116,9 +151,9 @@ export function functionsOf(engine: EngineName, host: Host): NonNullable<Environ
         for (const each of args ?? []) run.operand(each, true);
         return unknownBecause(`${shown} is a function of a provider`);
       }
-      if (!builtin) throw new Abort(`There is no function "${shown}".${didYouMean(shown, functionNames(engine))}`);
+      if (!builtin) throw new Abort(describeUnknownFunction(shown, engine));
       if (!args || run.problems.length > before) return UNKNOWN;
-      return invoke(builtin, args, {
+      return invoke(name, builtin, args, {
         host,
         run,
         render: (text, variables, isFile) => render(node, text, variables, isFile, run),
@@ -139,18 +174,20 @@ function argumentsOf({ args, expands }: Call, evaluate: Evaluate, run: Evaluatio
   const values = args.map(evaluate);
   const last = expands ? values.pop() : undefined;
   if (!last) return values;
-  if (run.operand(last).kind === "unknown") return undefined;
+  run.operand(last);
+  if (last.kind === "unknown" && ["dynamic", "list", "set", "tuple"].includes(last.type.kind)) return undefined;
   return "items" in last ? [...values, ...last.items] : refuse("only a list, a set or a tuple can be spread with ...");
 }
 
-function invoke(
-  { parameters, rest, returns, run: compute }: Builtin,
-  args: readonly Value[],
-  context: CallContext,
-): Value {
+function isUntyped(value: Value): boolean {
+  return value.kind === "unknown" && value.type.kind === "dynamic";
+}
+
+function invoke(name: string, builtin: Builtin, args: readonly Value[], context: CallContext): Value {
   const { run } = context;
-  if (args.length < parameters.length || (!rest && args.length > parameters.length))
-    refuse(`it takes ${rest ? "at least " : ""}${parameters.length}, and has ${args.length}`);
+  const { parameters, rest, returns, run: compute } = builtin;
+  const fault = countFault(...argumentCounts(builtin), args.length);
+  if (fault) refuse(fault);
   let isKnown = true;
   const values = args.map((given, at) => {
     const { type, takesNull, takesUnknown, takesMarks } = (parameters[at] ?? rest) as Parameter;
@@ -167,7 +204,7 @@ function invoke(
         context,
         values.map((value, at) => ((parameters[at] ?? rest) as Parameter).read(value)),
       )
-    : unknownValue(returns);
+    : unknownValue((args.some(isUntyped) ? undefined : RESULT_TYPES.get(name)?.(values)) ?? returns);
   if (typeof result !== "object") return typeof result === "string" ? stringValue(result) : boolValue(result);
   // What is unknown may come to hold any part of the arguments.
   if (result.kind === "unknown")

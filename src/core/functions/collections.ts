@@ -150,9 +150,9 @@ export const COLLECTIONS: Readonly<Record<string, Builtin>> = {
   concat: variadic([], { ...rearranged, takesUnknown: "whole" }, DYNAMIC, (all) => {
     if (all.some((each) => !["list", "tuple", "dynamic"].includes(typeOfTop(each).kind)))
       refuse("lists or tuples are required");
-    if (all.some(({ kind }) => kind === "unknown")) return UNKNOWN;
     if (all.length === 0) refuse("it takes at least 1");
-    const type = all.every(({ kind }) => kind === "list") ? unify(all.map(typeOf)) : undefined;
+    const type = all.every((each) => typeOfTop(each).kind === "list") ? unify(all.map(typeOf)) : undefined;
+    if (all.some(({ kind }) => kind === "unknown")) return unknownValue(type ?? DYNAMIC);
     const items = all.flatMap((each) => sequence(type ? converted(each, type) : each));
     return type?.kind === "list" ? { kind: "list", element: type.element, items } : { kind: "tuple", items };
   }),
@@ -179,7 +179,7 @@ export const COLLECTIONS: Readonly<Record<string, Builtin>> = {
     return equalValues(sequence(list)[at] as Value, wanted) ? counted(at) : unknownValue(NUMBER);
   }),
   keys: define([{ ...rearranged, takesUnknown: "whole" }], DYNAMIC, (map) => {
-    if (map.kind === "unknown" && map.type.kind !== "object")
+    if (map.kind === "unknown" && (map.type.kind === "map" || map.type.kind === "dynamic"))
       return map.type.kind === "map" ? unknownValue(listOf(STRING)) : UNKNOWN;
     const names = [
       ...(map.kind === "unknown" && map.type.kind === "object" ? map.type.attributes : entriesOf(map)).keys(),

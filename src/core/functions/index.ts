@@ -1,3 +1,3 @@
-export { functionNames, functionsOf } from "./call.ts";
+export { callFault, functionNames, functionsOf } from "./call.ts";
 export type { EngineName, Host } from "./define.ts";
 export { cleanPath } from "./files.ts";

@@ -15,10 +15,14 @@ import {
 } from "../value/index.ts";
 import type { Evaluation } from "./evaluation.ts";
 
-/** `object.name` */
-export function getMember(object: Value, name: string, span: Span, run: Evaluation): Value {
-  if ("entries" in object)
-    return object.entries.get(name.normalize("NFC")) ?? run.fail(span, "The value has no such attribute or key");
+/** `object.name`. Unless it `isWritten` so, the name may be a secret. */
+export function getMember(object: Value, name: string, span: Span, run: Evaluation, isWritten: boolean = false): Value {
+  const fail = (others: Iterable<string>): Value => {
+    const missing = isWritten && { missing: { name, others: run.isSensitive ? [] : [...others] } };
+    run.keep([{ start: span.start, end: span.end, message: "The value has no such attribute or key", ...missing }]);
+    return UNKNOWN;
+  };
+  if ("entries" in object) return object.entries.get(name.normalize("NFC")) ?? fail(object.entries.keys());
   if (object.kind !== "unknown") return run.fail(span, `A ${object.kind} value has no attributes`);
   const known = object.known?.get(name);
   if (known) return known;
@@ -27,13 +31,13 @@ export function getMember(object: Value, name: string, span: Span, run: Evaluati
     run.keep([{ start: span.start, end: span.end, message: doubt.detail, doubt }]);
     return UNKNOWN;
   }
-  const inner =
-    type.kind === "object"
-      ? type.attributes.get(name)
-      : type.kind === "map"
-        ? type.element
-        : type.kind === "dynamic" && type;
-  return inner ? unknownValue(inner) : run.fail(span, "The value has no such attribute or key");
+  if (type.kind === "dynamic" || type.kind === "map") return type.kind === "map" ? unknownValue(type.element) : UNKNOWN;
+  if (type.kind !== "object") {
+    const hint = type.kind === "list" || type.kind === "tuple" ? ". Take one item with [0], or each with [*]" : "";
+    return run.fail(span, `A ${type.kind} value has no attributes${hint}`);
+  }
+  const inner = type.attributes.get(name);
+  return inner ? unknownValue(inner) : fail(type.attributes.keys());
 }
 
 /** `object[key]` */
@@ -63,7 +67,13 @@ export function splat(object: Value, each: (item: Value) => Value, span: Span, r
   const isSequence = kind === "list" || kind === "set" || kind === "tuple";
   if (object.kind === "null")
     return isSequence ? run.fail(span, "A null sequence cannot be splatted") : { kind: "tuple", items: [] };
-  if ((object.kind === "unknown" && !object.known) || isUnsettled(object, run)) return UNKNOWN;
+  if (isUnsettled(object, run)) return UNKNOWN;
+  if (object.kind === "unknown" && !object.known) {
+    if (kind === "dynamic" || kind === "tuple") return UNKNOWN;
+    const element = typeOf(each(isSequence ? anyItem(object)[1] : unknownValue(object.type)));
+    // What is no sequence may turn out null, and then gives no item.
+    return isSequence ? unknownValue({ kind: "list", element }) : UNKNOWN;
+  }
   const before = run.problems.length;
   const items = ("items" in object ? object.items : [object]).map(each);
   if (run.problems.length > before) return unknownValue(typeOf({ kind: "tuple", items }));
@@ -78,8 +88,17 @@ export function iterate(collection: Value, span: Span, run: Evaluation): [Value,
   if (isUnsettled(collection, run)) return undefined;
   if (collection.kind === "set") return collection.items.map((item) => [item, item]);
   if ("items" in collection) return collection.items.map((item, index) => [numberValue(fromIndex(index)), item]);
-  if (collection.kind !== "unknown") run.fail(span, `A ${collection.kind} value cannot be iterated`);
+  const { kind } = collection.kind === "unknown" ? collection.type : collection;
+  if (["null", "string", "number", "bool"].includes(kind)) run.fail(span, `A ${kind} value cannot be iterated`);
   return undefined;
+}
+
+/** A key and a value that stand for each item of a collection that is not known. */
+export function anyItem(collection: Value): [Value, Value] {
+  const type = typeOf(collection);
+  if (!isCollectionType(type)) return [UNKNOWN, UNKNOWN];
+  const item = unknownValue(type.element);
+  return [type.kind === "set" ? item : unknownValue(type.kind === "map" ? STRING : NUMBER), item];
 }
 
 /** A set with an unknown item has neither a known order nor a known length. */

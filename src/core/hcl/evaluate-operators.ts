@@ -72,7 +72,12 @@ function evaluateLogic(node: Binary, evaluate: Evaluate, run: Evaluation): Value
   const settling = sides.find(({ value }) =>
     value.kind === "bool" ? value.value === decisive : value.kind === "null" && !decisive,
   );
-  for (const { problems } of settling ? [settling] : sides) run.keep(problems);
+  // A left side that is not known yet may still settle it.
+  const mayBeSettled =
+    !run.environment.explores &&
+    sides.every(({ value }) => value.kind === "unknown") &&
+    sides[0]?.problems.length === 0;
+  for (const { problems } of settling ? [settling] : mayBeSettled ? [] : sides) run.keep(problems);
   if (settling) return boolValue(decisive);
   if (sides.some(({ value }) => value.kind === "unknown")) return unknownValue(BOOL);
   const absent = sides.find(({ value }) => value.kind === "null");
@@ -85,9 +90,10 @@ export function evaluateConditional(node: Conditional, evaluate: Evaluate, run: 
   const whenFalse = run.tentatively(() => evaluate(node.whenFalse));
   const type = resultType(whenTrue[0], whenFalse[0]);
   if (!type) return run.fail(node, "The two results have types that do not agree");
-  const condition = run.require(evaluate(node.condition), BOOL, node.condition, "condition");
+  const condition = run.requireIfKnown(evaluate(node.condition), BOOL, node.condition, "condition");
   run.operand(whenTrue[0]);
   run.operand(whenFalse[0]);
+  if (condition.kind !== "bool" && run.environment.explores) run.keep([...whenTrue[1], ...whenFalse[1]]);
   if (condition.kind !== "bool") return unknownValue(type);
   const [chosen, problems] = condition.value ? whenTrue : whenFalse;
   run.keep(problems);

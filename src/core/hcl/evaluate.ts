@@ -13,7 +13,7 @@ import {
   type Value,
 } from "../value/index.ts";
 import type { Expression, ForExpression, Iteration, ObjectExpression, TemplatePart } from "./ast.ts";
-import { getIndex, getMember, iterate, splat } from "./evaluate-access.ts";
+import { anyItem, getIndex, getMember, iterate, splat } from "./evaluate-access.ts";
 import { type Evaluate, evaluateBinary, evaluateConditional, evaluateUnary } from "./evaluate-operators.ts";
 import { Abort, type Environment, Evaluation, type Problem, type Scope } from "./evaluation.ts";
 import { children, innermostFirst, loneInterpolation } from "./walk.ts";
@@ -39,7 +39,7 @@ export function evaluate(
   } catch (thrown) {
     if (!(thrown instanceof Abort)) throw thrown;
     const { start, end } = expression;
-    return { value: UNKNOWN, problems: [{ start, end, message: thrown.message }] };
+    return { value: UNKNOWN, problems: [{ start, end, message: thrown.message, isAbort: true }] };
   }
 }
 
@@ -149,7 +149,7 @@ function evaluateNode(node: Expression, inner: Evaluate, scope: Scope, run: Eval
     case "for":
       return evaluateFor(node, scope, run);
     case "member":
-      return getMember(run.operand(inner(node.object)), node.name, node, run);
+      return getMember(run.operand(inner(node.object)), node.name, node, run, true);
     case "index":
       return getIndex(run.operand(inner(node.object)), run.operand(inner(node.key)), node, run);
     case "splat":
@@ -169,7 +169,7 @@ function evaluateNode(node: Expression, inner: Evaluate, scope: Scope, run: Eval
       return inner(node.inner);
     case "embedded": {
       const [value, problems] = run.tentatively(() => inner(node.inner));
-      for (const problem of problems) run.relay(node, problem);
+      for (const problem of problems) run.relay(node, problem, node);
       return value;
     }
   }
@@ -179,10 +179,8 @@ function bind(outer: Scope, name: string | undefined, value: Value): Scope {
   return (wanted) => (wanted === name ? value : outer(wanted));
 }
 
-/** One scope for each turn of a loop, or `undefined` if the turns are not known. */
-function turns({ keyName, valueName, collection }: Iteration, scope: Scope, run: Evaluation): Scope[] | undefined {
-  const pairs = iterate(run.operand(evaluateIn(collection, scope, run)), collection, run);
-  return pairs?.map(([key, value]) => bind(bind(scope, keyName, key), valueName, value));
+function scopeOfItem({ keyName, valueName }: Iteration, outer: Scope, [key, value]: readonly [Value, Value]): Scope {
+  return bind(bind(outer, keyName, key), valueName, value);
 }
 
 function evaluateObject(node: ObjectExpression, scope: Scope, run: Evaluation): Value {
@@ -199,31 +197,37 @@ function evaluateObject(node: ObjectExpression, scope: Scope, run: Evaluation): 
 }
 
 function evaluateFor(node: ForExpression, scope: Scope, run: Evaluation): Value {
-  const scopes = turns(node, scope, run);
-  return scopes ? binding([node.keyName, node.valueName], run, () => collect(node, scope, scopes, run)) : UNKNOWN;
+  const collection = run.operand(evaluateIn(node.collection, scope, run));
+  const items = iterate(collection, node.collection, run);
+  const { explores } = run.environment;
+  if (!items && !explores && !(collection.kind === "unknown" && collection.type.kind !== "dynamic")) return UNKNOWN;
+  const scopes = (items ?? (explores ? [anyItem(collection)] : [])).map((item) => scopeOfItem(node, scope, item));
+  const value = binding([node.keyName, node.valueName], run, () => collect(node, scope, scopes, run));
+  return items ? value : UNKNOWN;
 }
 
 function collect(node: ForExpression, scope: Scope, scopes: readonly Scope[], run: Evaluation): Value {
-  const test = (turn: Scope): Value =>
+  const test = (item: Scope): Value =>
     node.condition
-      ? run.require(evaluateIn(node.condition, turn, run), BOOL, node.condition, "condition")
+      ? run.require(evaluateIn(node.condition, item, run), BOOL, node.condition, "condition")
       : { kind: "bool", value: true };
   // The condition is checked once on its own, even when the collection is empty.
   const before = run.problems.length;
-  test(bind(bind(scope, node.keyName, UNKNOWN), node.valueName, UNKNOWN));
+  test(scopeOfItem(node, scope, [UNKNOWN, UNKNOWN]));
   let isKnown = run.problems.length === before;
   const groups = new Map<string, Value[]>();
-  for (const turn of isKnown ? scopes : []) {
-    const condition = test(turn);
+  for (const item of isKnown ? scopes : []) {
+    const condition = test(item);
     if (condition.kind === "bool" && !condition.value) continue;
-    const key = node.key ? run.require(evaluateIn(node.key, turn, run), STRING, node.key, "key") : stringValue("");
+    const key = node.key ? run.require(evaluateIn(node.key, item, run), STRING, node.key, "key") : stringValue("");
     if (condition.kind !== "bool" || key.kind !== "string") {
       isKnown = false;
+      if (run.environment.explores) evaluateIn(node.value, item, run);
       continue;
     }
     const group = groups.get(key.value) ?? [];
     groups.set(key.value, group);
-    if (group.push(evaluateIn(node.value, turn, run)) > 1 && node.key && !node.groups) {
+    if (group.push(evaluateIn(node.value, item, run)) > 1 && node.key && !node.groups) {
       run.fail(node.key, "Two items give the same key; add ... after the value to group them");
     }
   }
@@ -255,23 +259,24 @@ function renderPart(part: TemplatePart, scope: Scope, run: Evaluation): string |
       run.spend(1 + (part.value.length >> 3));
       return part.value;
     case "interpolation": {
-      const value = run.require(evaluateIn(part.value, scope, run), STRING, part.value, "value in the template");
+      const value = run.requireIfKnown(evaluateIn(part.value, scope, run), STRING, part.value, "value in the template");
       return value.kind === "string" ? value.value : undefined;
     }
     case "if": {
-      const condition = run.require(evaluateIn(part.condition, scope, run), BOOL, part.condition, "condition");
-      return condition.kind === "bool"
-        ? render(condition.value ? part.whenTrue : part.whenFalse, scope, run)
-        : undefined;
+      const condition = run.requireIfKnown(evaluateIn(part.condition, scope, run), BOOL, part.condition, "condition");
+      if (condition.kind === "bool") return render(condition.value ? part.whenTrue : part.whenFalse, scope, run);
+      if (run.environment.explores) render([...part.whenTrue, ...part.whenFalse], scope, run);
+      return undefined;
     }
     case "for": {
-      const scopes = turns(part, scope, run);
-      return binding([part.keyName, part.valueName], run, () =>
-        concatenate(
-          scopes?.map((turn) => render(part.parts, turn, run)),
-          run,
+      const collection = run.operand(evaluateIn(part.collection, scope, run));
+      const items = iterate(collection, part.collection, run);
+      const texts = binding([part.keyName, part.valueName], run, () =>
+        (items ?? (run.environment.explores ? [anyItem(collection)] : [])).map((item) =>
+          render(part.parts, scopeOfItem(part, scope, item), run),
         ),
       );
+      return concatenate(items && texts, run);
     }
   }
 }

@@ -9,12 +9,18 @@ import {
   unknownValue,
   type Value,
 } from "../value/index.ts";
-import type { Call, Expression } from "./ast.ts";
+import type { Call, Embedded, Expression } from "./ast.ts";
 
 /** Why an expression has no value. The message never quotes a value. */
 export interface Problem extends Span {
   readonly message: string;
   readonly doubt?: Doubt;
+  /** For a problem within a JSON string, whose own span is then the string's: the exact place. */
+  readonly inner?: { readonly span: Span; readonly within: Embedded };
+  /** For an attribute that is written by name and is not there: that name, and those that are. */
+  readonly missing?: { readonly name: string; readonly others: readonly string[] };
+  /** The evaluation was ended, as by a limit, so the expression may well be sound. */
+  readonly isAbort?: boolean;
 }
 
 /** The variables that an expression can see. */
@@ -26,6 +32,8 @@ export interface Environment {
   readonly call?: (node: Call, evaluate: (argument: Expression) => Value, run: Evaluation) => Value;
   /** Results that hold wherever these variables mean the same. It keeps a list that each instance uses from being made for each. */
   readonly shared?: { readonly values: Map<Expression, Value>; readonly except: readonly string[] };
+  /** Also evaluate what the engine passes over until a value is known: branches, and the bodies of loops. */
+  readonly explores?: boolean;
   /** Default `MAX_STEPS`. */
   readonly maxSteps?: number;
 }
@@ -68,8 +76,9 @@ export class Evaluation {
   }
 
   /** Reports a problem from another text at a span of this one. */
-  relay({ start, end }: Span, problem: Problem): Value {
-    this.problems.push({ ...problem, start, end });
+  relay({ start, end }: Span, problem: Problem, within?: Embedded): Value {
+    const inner = within && { inner: { span: { start: problem.start, end: problem.end }, within } };
+    this.problems.push({ ...problem, start, end, ...inner });
     return UNKNOWN;
   }
 
@@ -89,6 +98,13 @@ export class Evaluation {
     if (converted.kind === "mismatch")
       return this.fail(span, `Unsuitable ${role}: ${converted.message}`, unknownValue(type));
     return converted.kind === "null" ? this.fail(span, `The ${role} is null`, unknownValue(type)) : converted;
+  }
+
+  /** As `require`, for a place where the engine does not look at the type of an unknown value. */
+  requireIfKnown(value: Value, type: Type, span: Span, role: string): Value {
+    if (value.kind !== "unknown" || this.environment.explores) return this.require(value, type, span, role);
+    this.operand(value);
+    return unknownValue(type);
   }
 
   spend(steps: number): void {

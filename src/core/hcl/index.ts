@@ -15,6 +15,7 @@ export type {
 } from "./ast.ts";
 export { isIdentifier } from "./chars.ts";
 export { type Evaluated, evaluate, evaluateWithin } from "./evaluate.ts";
+export { anyItem } from "./evaluate-access.ts";
 export { Abort, type Environment, Evaluation, type Problem, type Scope } from "./evaluation.ts";
 export { formatHcl } from "./format.ts";
 export {
@@ -42,4 +43,4 @@ export {
 } from "./show-syntax.ts";
 export { asTraversal, type Traversal, type TraversalStep, traversals, type WrittenTraversal } from "./traversals.ts";
 export { applyDefaults, readTypeConstraint, type TypeConstraint } from "./type-expression.ts";
-export { children, loneInterpolation, rootName, someExpression, unwrap } from "./walk.ts";
+export { children, innermostFirst, loneInterpolation, rootName, someExpression, unwrap } from "./walk.ts";

@@ -20,6 +20,8 @@ export interface Mismatch {
   readonly kind: "mismatch";
   readonly path: Path;
   readonly message: string;
+  /** The elements of a collection have no type in common. If some are not known, the engine may yet find one. */
+  readonly isAmongElements?: boolean;
 }
 
 const BOOLEANS = new Map([
@@ -113,7 +115,7 @@ function convertCollection(value: Value, type: CollectionType): Value | Mismatch
     const others = common?.kind === "dynamic" ? types.filter((each) => each.kind !== "dynamic") : [];
     const unified = others[0] ?? common;
     if (!unified || !others.every((each) => equalTypes(each, unified)))
-      return mismatch(`all ${type.kind} elements must have the same type`);
+      return { ...mismatch(`all ${type.kind} elements must have the same type`), isAmongElements: true };
     element = unified;
     members = convertEach(members, () => unified);
     if ("kind" in members) return members;
