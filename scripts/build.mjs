@@ -56,7 +56,8 @@ await build({
 // The command is one function in one file, which src/cli/launch.ts runs. So that no command pays for the
 // code of the others, there is one such file for each group of them, with the files of its own commands.
 const BUNDLES = {
-  main: ["convert", "verify", "check", "schema", "json", "lift", "provider"],
+  main: ["convert", "verify", "schema", "json", "lift", "provider"],
+  check: ["check"],
   plan: ["plan"],
   resolve: ["resolve"],
 };
@@ -129,11 +130,11 @@ const providers = await build({
 });
 writeNotices(providers.metafile, "dist/providers");
 
-// One run of a bundle compiles what it usually needs, and leaves that in a cache beside it. A cache adds about
-// 250 KB to the package, which has room for two.
+// One run of a bundle compiles what it usually needs, and leaves that in a cache beside it.
 const env = { ...process.env, TERRAJSON_WRITE_CODE_CACHE: "1" };
 for (const line of [
   "convert examples/web-server/main.tf --to json",
+  "check examples/web-server",
   "plan json test/cases/plans/aws-policy/terraform-1.15.5/plan.tfplan",
 ])
   execFileSync(process.execPath, ["dist/bin/terrajson.cjs", ...line.split(" ")], {

@@ -14,7 +14,12 @@ function load(name: string): unknown {
 }
 
 const [, , command] = process.argv;
-const bundle = command === "plan" ? "plan" : command === "resolve" || command === "eval" ? "resolve" : "main";
+const bundle =
+  command === "plan" || command === "check"
+    ? command
+    : command === "resolve" || command === "eval"
+      ? "resolve"
+      : "main";
 const filename = join(__dirname, `${bundle}.js`);
 const cache = join(__dirname, `${bundle}.cache`);
 // V8 ignores a cache that another version of it made.

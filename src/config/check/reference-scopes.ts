@@ -1,7 +1,7 @@
 // Where a reference may stand.
 import { type Diagnostic, didYouMean, error } from "../../core/diagnostics/index.ts";
-import { rootName } from "../../core/hcl/index.ts";
-import { type Block, findArgument, findBlocks } from "../decode/index.ts";
+import { type Expression, rootName, someExpression } from "../../core/hcl/index.ts";
+import { type Block, findArgument, findBlocks, isDynamic, isFlagSet } from "../decode/index.ts";
 import {
   locateReference,
   type ModuleIndex,
@@ -91,6 +91,24 @@ export function provisionersAt({ blocks: [top, inner] }: Site): Block[] {
   return top && inner?.type === "connection" && inner.slot.rule ? findBlocks(top.body, "provisioner") : [];
 }
 
+function isEphemeral({ kind, name, address }: Subject, { variables }: ModuleIndex): boolean {
+  const variable = kind === "variable" ? variables.get(name) : undefined;
+  return variable ? isFlagSet(variable.body, "ephemeral") : address.startsWith("ephemeral.");
+}
+
+/** Whether all that an argument uses surely goes into the state. */
+function isStored({ argument: { name, schema, expression }, blocks }: Site): boolean {
+  const [top, inner] = blocks;
+  const isOfProvider =
+    (top?.type === "resource" || top?.type === "data") &&
+    schema &&
+    !schema.nested &&
+    !schema.flags.includes("write_only");
+  const isOutput = top?.type === "output" && !inner && name === "value" && !isFlagSet(top.body, "ephemeral");
+  const mayDropIt = ({ kind }: Expression): boolean => ["call", "conditional", "for", "object", "tuple"].includes(kind);
+  return (isOfProvider === true || isOutput) && !blocks.some(isDynamic) && !someExpression(expression, mayDropIt);
+}
+
 const AT_DESTROY = new Set(["self", "count.index", "each.key"]);
 
 export function checkPlacement(reference: Reference, subject: Subject, index: ModuleIndex): Diagnostic | undefined {
@@ -101,6 +119,12 @@ export function checkPlacement(reference: Reference, subject: Subject, index: Mo
       reference,
       subject,
       "A provisioner that runs on destroy, and its connection, can use only self, count.index, each.key and path.",
+    );
+  if (isEphemeral(subject, index) && isStored(site))
+    return outOfPlace(
+      reference,
+      subject,
+      "It is ephemeral, and this would keep it in the state. Use a write-only argument.",
     );
   if (subject.kind !== "resource") return undefined;
   const [holder, target] = [holderOf(site), index.resources.get(subject.address)];
