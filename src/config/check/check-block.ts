@@ -13,9 +13,8 @@ import {
   type Shape,
   schemaRemedy,
 } from "../decode/index.ts";
-import { iteratorOf } from "../modules/index.ts";
 import { checkJsonText } from "./check-json-text.ts";
-import { checkConstant, checkLoneNames, checkNames } from "./check-language.ts";
+import { checkConstant, checkNames } from "./check-language.ts";
 import { checkDynamic, checkRepetition, checkSingleBlocks } from "./check-repetition.ts";
 import { checkArgument } from "./check-values.ts";
 
@@ -27,22 +26,23 @@ export interface Place {
   readonly isPartial: boolean;
   /** The item is merged into another, and may lack anything. */
   readonly isOverride: boolean;
-  /** Those of the dynamic blocks around it. */
-  readonly iterators: readonly string[];
+  /** It is within a dynamic block, so whether its type matters is for evaluation to tell. */
+  readonly isDynamic?: boolean;
   readonly referable: ReadonlySet<string>;
 }
 
 /** Checks an item and all within it. */
 export function checkItem(item: Item, place: Place): Diagnostic[] {
-  const { file, parent, iterators } = place;
+  const { file, parent } = place;
   if (item.kind === "argument")
     return item.isAmbiguous
       ? []
       : [
           ...(file.syntax === "json" ? checkJsonText(item, place.referable, file.source) : []),
-          ...checkArgument(item, parent, file.source),
+          ...checkArgument(item, parent, file.source).filter(
+            ({ code }) => !place.isDynamic || code !== "check/wrong-type",
+          ),
           ...checkConstant(item, file),
-          ...checkLoneNames(item, iterators, file),
         ];
   const own = [
     ...checkNames(item, parent.shape.rule, file),
@@ -58,7 +58,7 @@ export function checkItem(item: Item, place: Place): Diagnostic[] {
     parent: item.body,
     isPartial: false,
     isOverride: false,
-    iterators: isDynamic(item) ? [...iterators, iteratorOf(item)] : [...iterators, ...(item.slot.rule?.symbols ?? [])],
+    isDynamic: place.isDynamic || isDynamic(item),
   };
   return [...own, ...item.body.items.flatMap((inner) => checkItem(inner, within))];
 }

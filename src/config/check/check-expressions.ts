@@ -8,7 +8,7 @@ import { Assumptions, type Depth, faultOfCall } from "./assumptions.ts";
 import { checkResult } from "./check-results.ts";
 import type { CheckContext } from "./context.ts";
 import { providerOf } from "./dependencies.ts";
-import { checkReference } from "./reference-rules.ts";
+import { checkReference, takesType } from "./reference-rules.ts";
 import { provisionersAt } from "./reference-scopes.ts";
 
 interface Fault {
@@ -119,7 +119,7 @@ class ExpressionChecker {
 
   private faultyCalls({ argument: { expression, source } }: Site): Diagnostic[] {
     const find = (root: Expression, within: Embedded | undefined): Diagnostic[] =>
-      innermostFirst(root, (node) => node.kind !== "embedded").flatMap((node) => {
+      innermostFirst(root, (node) => node.kind !== "embedded" && !takesType(node)).flatMap((node) => {
         if (node.kind === "embedded") return find(node.inner, node);
         const fault = node.kind === "call" ? faultOfCall(node, this.context) : undefined;
         if (!fault || node.kind !== "call") return [];

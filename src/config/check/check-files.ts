@@ -49,7 +49,7 @@ export function checkFiles(context: CheckContext): Diagnostic[] {
       const { isOverride } = file.role;
       const inItems = file.body.items.flatMap((item) => {
         const isPartial = isOverride || (item.kind === "block" && module.overridden.has(blockAddress(item)));
-        return checkItem(item, { file, parent: file.body, isPartial, isOverride, iterators: [], referable });
+        return checkItem(item, { file, parent: file.body, isPartial, isOverride, referable });
       });
       const inFile = [
         ...inItems,

@@ -1,10 +1,10 @@
 // What the language asks of names and constants, beyond their types.
 
 import { type Diagnostic, error, type Location, locate } from "../../core/diagnostics/index.ts";
-import { type Expression, isIdentifier, someExpression, traversals, unwrap } from "../../core/hcl/index.ts";
+import { type Expression, isIdentifier, unwrap } from "../../core/hcl/index.ts";
 import { toSafeInteger } from "../../core/number/index.ts";
 import { convertValue, NUMBER } from "../../core/value/index.ts";
-import { type Argument, type Block, type ConfigFile, isTemplate } from "../decode/index.ts";
+import type { Argument, Block, ConfigFile } from "../decode/index.ts";
 import { type BodyRule, isConstraint } from "../schema/index.ts";
 import { writtenValue } from "./check-values.ts";
 
@@ -71,20 +71,4 @@ export function checkConstant(argument: Argument, { source }: ConfigFile): Diagn
   if (rule.holds === "name") return expression.kind === "string" ? checkName(expression.value, at) : [];
   const fault = faultOf(argument);
   return fault ? [error("check/invalid", `Invalid "${name}"`, fault, at)] : [];
-}
-
-/** A name alone refers to nothing, unless it is one of the `iterators`. It is most often a shell's variable. */
-export function checkLoneNames(argument: Argument, iterators: readonly string[], file: ConfigFile): Diagnostic[] {
-  const { name, rule, expression } = argument;
-  if (file.role.kind !== "module" || !isTemplate(rule)) return [];
-  const isLone = traversals(expression).some(
-    ({ root, steps }) => steps.length === 0 && root !== "self" && !iterators.includes(root),
-  );
-  // The second argument of `convert` is a type, whose keywords look like such names.
-  if (!isLone || someExpression(expression, (node) => node.kind === "call" && /^(?:core::)?convert$/.test(node.name)))
-    return [];
-  const detail = 'A reference has two parts or more, as in var.name. Text needs quotes, and a literal "${" is "$${".';
-  return [
-    error("config/reference", `"${name}" has a name that refers to nothing`, detail, locate(file.source, argument)),
-  ];
 }

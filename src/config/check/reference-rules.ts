@@ -1,6 +1,6 @@
 // What is wrong with a reference, whatever the values. The engine finds these in every branch, and `try` excuses none.
 import { type Diagnostic, didYouMean, error } from "../../core/diagnostics/index.ts";
-import { someExpression, type TraversalStep } from "../../core/hcl/index.ts";
+import { type Expression, someExpression, type TraversalStep } from "../../core/hcl/index.ts";
 import type { Type } from "../../core/value/index.ts";
 import { type Block, bySchema, describeOwner, findArgument, type Item } from "../decode/index.ts";
 import { declarationOf, locateReference, type ModuleIndex, type Reference, type Subject } from "../modules/index.ts";
@@ -42,11 +42,14 @@ function mayBeIterator({ traversal: { steps }, subject }: Reference): boolean {
   );
 }
 
+/** The second argument of `convert` is a type, whose parts look like names and calls. */
+export function takesType(node: Expression): boolean {
+  return node.kind === "call" && (node.name === "convert" || node.name === "core::convert");
+}
+
 function describeIncomplete(reference: Reference): Diagnostic | undefined {
   const { name, expression } = reference.site.argument;
-  // The second argument of `convert` is a type, whose keywords look like such names.
-  if (someExpression(expression, (node) => node.kind === "call" && /^(?:core::)?convert$/.test(node.name)))
-    return undefined;
+  if (someExpression(expression, takesType)) return undefined;
   const detail = 'A reference has two parts or more, as in var.name. Text needs quotes, and a literal "${" is "$${".';
   return error("config/reference", `"${name}" has a name that refers to nothing`, detail, locateReference(reference));
 }
