@@ -1,16 +1,9 @@
 import { type Diagnostic, locate, type Source, type Span, warning } from "../../core/diagnostics/index.ts";
-import { children, type Expression, rootName } from "../../core/hcl/index.ts";
-import {
-  type Argument,
-  type Body,
-  type ConfigFile,
-  findArgument,
-  isDynamic,
-  isTemplate,
-  type Module,
-} from "../decode/index.ts";
+import { children, type Expression } from "../../core/hcl/index.ts";
+import { type ConfigFile, isTemplate, type Module } from "../decode/index.ts";
+import { type Site, sitesIn } from "../modules/index.ts";
 import { liftString, looksLikeDocument } from "./lift-string.ts";
-import { assurer } from "./plain-values.ts";
+import { type FindTextKind, textKindFinder } from "./plain-values.ts";
 import { localsReadAsText, passedOn } from "./text-use.ts";
 
 /** Text that takes the place of a span. */
@@ -28,11 +21,11 @@ export interface LiftedFile {
 
 /** Finds the JSON that is written by hand in a module's native files, and rewrites it where the document stays the same. */
 export function liftModule(module: Module): LiftedFile[] {
-  const assure = assurer(module);
+  const textKindOf = textKindFinder(module);
   const readAsText = localsReadAsText(module);
   return module.files
     .filter(({ syntax }) => syntax === "hcl")
-    .map((file) => new FileLifter(file, assure, readAsText).lift());
+    .map((file) => new FileLifter(file, textKindOf, readAsText).lift());
 }
 
 export function applyReplacements(text: string, replacements: readonly Replacement[]): string {
@@ -44,19 +37,20 @@ export function applyReplacements(text: string, replacements: readonly Replaceme
 
 class FileLifter {
   private readonly file: ConfigFile;
-  private readonly assure: ReturnType<typeof assurer>;
-  private readonly readAsText: ReadonlySet<Argument>;
+  private readonly textKindOf: FindTextKind;
+  private readonly readAsText: ReadonlySet<string>;
   private readonly replacements: Replacement[] = [];
   private readonly skipped: Diagnostic[] = [];
 
-  constructor(file: ConfigFile, assure: ReturnType<typeof assurer>, readAsText: ReadonlySet<Argument>) {
+  constructor(file: ConfigFile, textKindOf: FindTextKind, readAsText: ReadonlySet<string>) {
     this.readAsText = readAsText;
     this.file = file;
-    this.assure = assure;
+    this.textKindOf = textKindOf;
   }
 
   lift(): LiftedFile {
-    this.body(this.file.body, new Set());
+    for (const site of sitesIn(this.file.body.items))
+      this.visit(site.argument.expression, new Set(site.bound), this.obstacle(site));
     return {
       source: this.file.source,
       replacements: this.replacements.sort((left, right) => left.start - right.start),
@@ -64,20 +58,10 @@ class FileLifter {
     };
   }
 
-  private body(body: Body, bound: ReadonlySet<string>): void {
-    for (const item of body.items) {
-      if (item.kind === "argument") this.visit(item.expression, bound, this.obstacle(item, body));
-      else if (!isDynamic(item)) this.body(item.body, bound);
-      else {
-        const iterator = findArgument(item.body, "iterator")?.expression;
-        this.body(item.body, new Set([...bound, (iterator && rootName(iterator)) ?? item.labels[0] ?? ""]));
-      }
-    }
-  }
-
-  private obstacle(argument: Argument, { shape }: Body): string | undefined {
-    const { name, rule } = argument;
-    if (this.readAsText.has(argument)) return "another expression reads the exact text of this local";
+  private obstacle({ argument: { name, rule }, blocks }: Site): string | undefined {
+    const { shape } = blocks.at(-1)?.body ?? this.file.body;
+    if (blocks[0]?.type === "locals" && this.readAsText.has(name))
+      return "another expression reads the exact text of this local";
     if (!isTemplate(rule) || rule.dependsOnEngine) return "no function can be called here";
     if (this.file.role.kind !== "module") return "a test may compare its text";
     return name === "id" && shape.rule.arguments.has("to") ? "it is an id, which is compared as text" : undefined;
@@ -88,7 +72,7 @@ class FileLifter {
     if (looksLikeDocument(node)) {
       const outcome = obstacle
         ? { reason: obstacle }
-        : liftString(node, this.file.code, (inner) => this.assure(inner, bound));
+        : liftString(node, this.file.code, (inner) => this.textKindOf(inner, bound));
       if ("text" in outcome) this.replace(node, outcome.text);
       else
         this.skipped.push(

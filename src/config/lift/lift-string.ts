@@ -12,7 +12,7 @@ import {
 } from "../../core/hcl/index.ts";
 import { type Json, parseDocument } from "../../core/json/index.ts";
 import { findLoss } from "../convert/index.ts";
-import type { Assurance } from "./plain-values.ts";
+import type { TextKind } from "./plain-values.ts";
 
 /** The text that replaces a string, or why it stays. */
 export type Outcome = { readonly text: string } | { readonly reason: string };
@@ -41,7 +41,7 @@ export function looksLikeDocument(node: Expression): boolean {
 }
 
 /** A string that holds a JSON document, as a call of `jsonencode` that gives the same document. */
-export function liftString(node: Expression, code: Code, assure: (node: Expression) => Assurance): Outcome {
+export function liftString(node: Expression, code: Code, textKindOf: (node: Expression) => TextKind): Outcome {
   const holes: Expression[] = [];
   let text = "";
   let isInString = false;
@@ -55,7 +55,7 @@ export function liftString(node: Expression, code: Code, assure: (node: Expressi
     }
     const hole = `${holes.push(part.value) - 1};`;
     text += isInString ? IN_STRING + hole : `"${AS_VALUE}${hole}"`;
-    const reason = refusal(part.value, isInString, assure);
+    const reason = refusal(part.value, isInString, textKindOf);
     if (reason) return { reason };
   }
   if (spansWithin(code.comments, node).length > 0 || holes.some((hole) => spansWithin(code.heredocs, hole).length > 0))
@@ -83,12 +83,16 @@ function encodedValue(hole: Expression): Expression | undefined {
     : undefined;
 }
 
-function refusal(hole: Expression, isInString: boolean, assure: (node: Expression) => Assurance): string | undefined {
+function refusal(
+  hole: Expression,
+  isInString: boolean,
+  textKindOf: (node: Expression) => TextKind,
+): string | undefined {
   if (isInString)
-    return assure(hole)
+    return textKindOf(hole)
       ? undefined
       : "an interpolated value may hold a quote or a backslash, which jsonencode would escape and the template does not";
-  return encodedValue(hole) || assure(hole) === "scalar"
+  return encodedValue(hole) || textKindOf(hole) === "scalar"
     ? undefined
     : "an interpolation stands for JSON text, and is not provably a number, a boolean or a call of jsonencode";
 }

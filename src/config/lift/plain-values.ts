@@ -1,11 +1,12 @@
-import { type Expression, type TemplatePart, unwrap } from "../../core/hcl/index.ts";
-import { blockAddress, declaredType, findBlocks, type Module } from "../decode/index.ts";
+import { type Expression, rootName, type TemplatePart, unwrap } from "../../core/hcl/index.ts";
+import { blockAddress, declaredType, type Module } from "../decode/index.ts";
+import { indexesForBothEngines, type ModuleIndex, subjectOfPair } from "../modules/index.ts";
 
 /**
- * What is sure of an interpolated value. The text of a `scalar`, a number or a boolean, is the same as its
+ * What is proven of an interpolated value. The text of a `scalar`, a number or a boolean, is the same as its
  * JSON. `plain` text has no character that JSON would need to escape.
  */
-export type Assurance = "scalar" | "plain" | undefined;
+export type TextKind = "scalar" | "plain" | undefined;
 
 const SCALAR_FUNCTIONS = new Set([
   "abs",
@@ -55,30 +56,35 @@ const KEEPING_FUNCTIONS = new Set(["lower", "upper", "trimspace", "tostring"]);
 /** Locals are followed this far. */
 const MAX_HOPS = 8;
 
-/** Tells what a module's own declarations prove about an expression. `bound` has the names that a loop around it has taken. */
-export function assurer(module: Module): (node: Expression, bound: ReadonlySet<string>) => Assurance {
-  const bodies = module.files.filter(({ role }) => role.kind === "module").map(({ body }) => body);
-  const scalars = new Map<string, boolean>();
-  for (const block of bodies.flatMap((body) => findBlocks(body, "variable"))) {
-    const kind = module.overridden.has(blockAddress(block)) ? undefined : declaredType(block.body)?.type.kind;
-    const [name = ""] = block.labels;
-    scalars.set(name, (scalars.get(name) ?? true) && (kind === "number" || kind === "bool"));
-  }
-  const locals = new Map<string, Expression | undefined>();
-  for (const item of module.overridden.has("locals")
-    ? []
-    : bodies.flatMap((body) => findBlocks(body, "locals")).flatMap(({ body }) => body.items)) {
-    if (item.kind === "argument") locals.set(item.name, locals.has(item.name) ? undefined : item.expression);
-  }
-  const known = new Map<string, Assurance>();
-  const ofLocal = (name: string, hops: number): Assurance => {
-    const definition = hops < MAX_HOPS ? locals.get(name) : undefined;
-    if (definition && !known.has(name)) known.set(name, assure(definition, new Set(), hops + 1));
+/** Tells what is proven of an expression's text. `bound` has the names that a loop around it has taken. */
+export type FindTextKind = (node: Expression, bound: ReadonlySet<string>) => TextKind;
+
+/** Goes by the module's own declarations. What is overridden or declared twice proves nothing. */
+export function textKindFinder(module: Module): FindTextKind {
+  const finders = indexesForBothEngines(module).map(finderFor);
+  return (node, bound) => {
+    const [first, ...others] = finders.map((find) => find(node, bound));
+    return others.every((other) => other === first) ? first : undefined;
+  };
+}
+
+function finderFor({ module, variables, locals, diagnostics }: ModuleIndex): FindTextKind {
+  const isSound = diagnostics.length === 0;
+  const isScalarVariable = (name: string): boolean => {
+    const block = isSound ? variables.get(name) : undefined;
+    const kind = block && !module.overridden.has(blockAddress(block)) && declaredType(block.body)?.type.kind;
+    return kind === "number" || kind === "bool";
+  };
+  const followsLocals = isSound && !module.overridden.has("locals");
+  const known = new Map<string, TextKind>();
+  const ofLocal = (name: string, hops: number): TextKind => {
+    const definition = followsLocals && hops < MAX_HOPS ? locals.get(name)?.expression : undefined;
+    if (definition && !known.has(name)) known.set(name, textKindOf(definition, new Set(), hops + 1));
     return known.get(name);
   };
-  const assure = (written: Expression, bound: ReadonlySet<string>, hops: number): Assurance => {
+  const textKindOf = (written: Expression, bound: ReadonlySet<string>, hops: number): TextKind => {
     const node = unwrap(written);
-    const inner = (child: Expression | undefined): Assurance => child && assure(child, bound, hops);
+    const inner = (child: Expression | undefined): TextKind => child && textKindOf(child, bound, hops);
     const isPlainPart = (part: TemplatePart): boolean =>
       part.kind === "text" ? isPlainText(part.value) : part.kind === "interpolation" && inner(part.value) !== undefined;
     switch (node.kind) {
@@ -101,15 +107,17 @@ export function assurer(module: Module): (node: Expression, bound: ReadonlySet<s
           ? "plain"
           : undefined;
       case "member": {
-        const root = node.object.kind === "variable" && !bound.has(node.object.name) ? node.object.name : undefined;
-        if ((root === "count" && node.name === "index") || (root === "var" && scalars.get(node.name))) return "scalar";
-        return root === "local" ? ofLocal(node.name, hops) : undefined;
+        const subject = bound.has(rootName(node) ?? "") ? undefined : subjectOfPair(node);
+        if (subject?.kind === "local") return ofLocal(subject.name, hops);
+        const isScalar =
+          subject?.kind === "variable" ? isScalarVariable(subject.name) : subject?.address === "count.index";
+        return isScalar ? "scalar" : undefined;
       }
       default:
         return undefined;
     }
   };
-  return (node, bound) => assure(node, bound, 0);
+  return (node, bound) => textKindOf(node, bound, 0);
 }
 
 function isPlainText(text: string): boolean {

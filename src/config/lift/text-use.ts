@@ -1,5 +1,6 @@
 import { children, type Expression, loneInterpolation } from "../../core/hcl/index.ts";
-import { type Argument, type Body, findBlocks, type Module } from "../decode/index.ts";
+import type { Module } from "../decode/index.ts";
+import { indexesForBothEngines, sitesIn, subjectOfPair } from "../modules/index.ts";
 
 // Where the exact text of a string matters, and not just the document in it.
 
@@ -40,29 +41,21 @@ export function passedOn(node: Expression): readonly (Expression | undefined)[] 
   }
 }
 
-/** The locals whose text some expression reads, directly or through other locals. */
-export function localsReadAsText({ files }: Module): Set<Argument> {
-  const locals = new Map<string, Argument[]>();
-  for (const item of files.flatMap(({ body }) => findBlocks(body, "locals")).flatMap(({ body }) => body.items)) {
-    if (item.kind === "argument") locals.set(item.name, [...(locals.get(item.name) ?? []), item]);
-  }
-  const read = new Set<Argument>();
+/** The names of the locals whose text some expression reads, directly or through other locals. */
+export function localsReadAsText(module: Module): Set<string> {
+  const read = new Set<string>();
   const visit = (node: Expression, isRead: boolean): void => {
-    if (isRead && node.kind === "member" && node.object.kind === "variable" && node.object.name === "local") {
-      for (const local of locals.get(node.name) ?? []) read.add(local);
-    }
+    const subject = isRead ? subjectOfPair(node) : undefined;
+    if (subject?.kind === "local") read.add(subject.name);
     const passed = new Set(passedOn(node));
     // Once decoded, the text is gone.
     const isDecoded = node.kind === "call" && node.name === "jsondecode";
     for (const child of children(node)) visit(child, !isDecoded && (isRead || !passed.has(child)));
   };
-  const visitBody = ({ items }: Body): void => {
-    for (const item of items) {
-      if (item.kind === "block") visitBody(item.body);
-      else visit(item.expression, false);
-    }
-  };
-  for (const { body } of files) visitBody(body);
-  for (const local of read) visit(local.expression, true);
+  for (const { argument } of sitesIn(module.files.flatMap(({ body }) => body.items))) visit(argument.written, false);
+  const indexes = indexesForBothEngines(module);
+  // The loop also visits the names that it adds.
+  for (const name of read)
+    for (const local of indexes.flatMap(({ locals }) => locals.get(name) ?? [])) visit(local.written, true);
   return read;
 }

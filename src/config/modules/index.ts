@@ -1,3 +1,4 @@
+export { indexesForBothEngines } from "./both-engines.ts";
 export { type FileSystem, listEngineFiles, tryRead } from "./file-system.ts";
 export { type InstalledModule, isLocalSource, parseInstalledModules } from "./installed-modules.ts";
 export { givenItems, type Layers, readLayers } from "./layers.ts";
@@ -17,4 +18,4 @@ export {
   sitesIn,
   spanOfName,
 } from "./references.ts";
-export { type Subject, subjectOf } from "./subject.ts";
+export { type Subject, subjectOf, subjectOfPair } from "./subject.ts";

@@ -1,5 +1,5 @@
 // The one place that tells what a reference names.
-import type { Traversal, TraversalStep } from "../../core/hcl/index.ts";
+import type { Expression, Traversal, TraversalStep } from "../../core/hcl/index.ts";
 
 export type SubjectKind =
   | "variable"
@@ -56,4 +56,10 @@ export function subjectOf({ root, steps }: Traversal): Subject | undefined {
     key,
     rest: steps.slice(key === undefined ? length : length + 1),
   };
+}
+
+/** What a node of exactly two names stands for, such as `var.a` or `count.index`. It knows nothing of loops around the node. */
+export function subjectOfPair(node: Expression): Subject | undefined {
+  if (node.kind !== "member" || node.object.kind !== "variable") return undefined;
+  return subjectOf({ root: node.object.name, steps: [{ name: node.name }] });
 }

@@ -1,5 +1,6 @@
-import { children, type Expression, rootName, unwrap } from "../../core/hcl/index.ts";
-import { type Block, type ConfigFile, findArgument } from "../decode/index.ts";
+import { children, type Expression, unwrap } from "../../core/hcl/index.ts";
+import { type Body, findArgument, findBlocks, type Module } from "../decode/index.ts";
+import { indexesForBothEngines, type Subject, subjectOfPair } from "../modules/index.ts";
 import { type IsStricter, keyText, mergeText } from "./fingerprint.ts";
 
 // A JSON object fails where a native one works in two cases: when two of its keys turn out equal, and
@@ -8,10 +9,10 @@ import { type IsStricter, keyText, mergeText } from "./fingerprint.ts";
 /** With more keys than this, they are not compared pair by pair. */
 const MAX_KEYS = 200;
 
-export function jsonObjectTest(files: readonly ConfigFile[]): IsStricter {
+export function jsonObjectTest(module: Module): IsStricter {
   let mayBeSensitive: ((node: Expression) => boolean) | undefined;
   return ({ entries }) => {
-    mayBeSensitive ??= sensitivityTest(files);
+    mayBeSensitive ??= sensitivityTest(module);
     const keys = entries.map(({ key }) => key);
     if (keys.length > MAX_KEYS || keys.some(mayBeSensitive)) return true;
     const outlines = keys.map(outline);
@@ -43,46 +44,42 @@ function mayCollide(left: Outline, right: Outline): boolean {
   return startAlike && (left.suffix.endsWith(right.suffix) || right.suffix.endsWith(left.suffix));
 }
 
-/** Tells whether an expression uses anything that the files do not show to be free of sensitive marks. */
-function sensitivityTest(files: readonly ConfigFile[]): (node: Expression) => boolean {
-  const blocks = files.flatMap(({ body }) => body.items.filter((item): item is Block => item.kind === "block"));
-  const plain = new Map<string, boolean>();
-  const locals = new Map<string, Expression[]>();
-  for (const { type, labels, body } of blocks) {
-    const name = `var.${labels[0]}`;
-    if (type === "variable")
-      plain.set(
-        name,
-        (plain.get(name) ?? true) && !findArgument(body, "sensitive") && !findArgument(body, "ephemeral"),
-      );
-    for (const item of type === "locals" ? body.items : []) {
-      if (item.kind === "argument")
-        locals.set(`local.${item.name}`, [...(locals.get(`local.${item.name}`) ?? []), item.expression]);
+/** Tells whether an expression uses anything that the module does not show to be free of sensitive marks. */
+function sensitivityTest(module: Module): (node: Expression) => boolean {
+  const indexes = indexesForBothEngines(module);
+  const definitionsOf = (subject: Subject | undefined): Expression[] =>
+    subject?.kind === "local" ? indexes.flatMap(({ locals }) => locals.get(subject.name)?.expression ?? []) : [];
+  // A test file may declare a variable again.
+  const inTests = module.files.flatMap(({ role, body }) =>
+    role.kind === "module" ? [] : findBlocks(body, "variable"),
+  );
+  const isNeverMarked = ({ kind, name, address }: Subject): boolean => {
+    if (kind !== "variable") return kind === "context" && /^(?:path\.|terraform\.|count\.|each\.key$)/.test(address);
+    const bodies: Body[] = inTests.filter(({ labels }) => labels[0] === name).map(({ body }) => body);
+    for (const index of indexes) {
+      const block = index.variables.get(name);
+      if (block) bodies.push(...index.layers(block));
     }
-  }
+    return (
+      bodies.length > 0 && !bodies.some((body) => findArgument(body, "sensitive") ?? findArgument(body, "ephemeral"))
+    );
+  };
   const harmless = new Set<Expression>();
   const doubtful = new Set<Expression>();
   return (key) => {
     const pending = new Set([key]);
     for (const node of pending) {
       if (harmless.has(node)) continue;
-      const root = node.kind === "member" && node.object.kind === "variable" ? node.object.name : undefined;
-      const name = node.kind === "member" ? `${root}.${node.name}` : "";
-      if (root === "path" || root === "terraform" || root === "count" || name === "each.key" || plain.get(name))
-        continue;
-      const definitions = locals.get(name);
-      if (
-        doubtful.has(node) ||
-        (!definitions &&
-          (node.kind === "variable" || (node.kind === "call" && /sensitive|ephemeral|::/.test(node.name))))
-      ) {
-        // What the key names directly is in doubt too, if it names only one thing.
-        const only = unwrap(key);
-        if (only.kind === "member")
-          for (const each of locals.get(`${rootName(only)}.${only.name}`) ?? []) doubtful.add(each);
+      const subject = subjectOfPair(node);
+      if (subject && isNeverMarked(subject)) continue;
+      const definitions = definitionsOf(subject);
+      const mayMark = node.kind === "variable" || (node.kind === "call" && /sensitive|ephemeral|::/.test(node.name));
+      if (mayMark || doubtful.has(node)) {
+        // If the key is just one local, later keys that use that local need not be followed again.
+        for (const each of definitionsOf(subjectOfPair(unwrap(key)))) doubtful.add(each);
         return true;
       }
-      for (const inner of definitions ?? children(node)) pending.add(inner);
+      for (const inner of definitions.length > 0 ? definitions : children(node)) pending.add(inner);
     }
     for (const node of pending) harmless.add(node);
     return false;

@@ -74,8 +74,7 @@ function withNormalizers(
   if (isUnreadable(left) || isUnreadable(right)) return problems;
   const digests = new Map<string, number>();
   const overridden = new Map([...left.module.overridden, ...right.module.overridden]);
-  const normalizer = ({ module }: Side): Normalizer =>
-    new Normalizer(digests, jsonObjectTest(module.files), overridden);
+  const normalizer = ({ module }: Side): Normalizer => new Normalizer(digests, jsonObjectTest(module), overridden);
   return [...problems, ...run([normalizer(left), normalizer(right)])];
 }
 
