@@ -68,7 +68,7 @@ describe("HCL to JSON", () => {
     assert.deepEqual(Object.keys(set), ["ebs_block_device", "dynamic"]);
   });
 
-  test("the iterator of a one-turn dynamic hides no name in use", () => {
+  test("the iterator of a dynamic block with one iteration hides no name in use", () => {
     const source =
       'resource "aws_security_group" "a" {\ningress {\nprotocol = ingress.x\n}\ndynamic "ingress" {\nfor_each = []\ncontent {}\n}\n}';
     assert.equal(toJson(source).resource.aws_security_group.a.dynamic.ingress[0].iterator, "ingress_once");

@@ -1,3 +1,4 @@
+import { addIfNew } from "../core/collections/index.ts";
 import { type Diagnostic, error, locatePath, MAX_DEPTH } from "../core/diagnostics/index.ts";
 import type { Json } from "../core/json/index.ts";
 import { Place, type RuleNode } from "./place.ts";
@@ -117,7 +118,7 @@ function findProblem(place: Place, finite: Set<Place>): string | undefined {
   if (named !== undefined) return `It is read as a list, so the rule for "${named}" would never apply. Put it under *.`;
   const wrapped = new Set<Place>();
   for (let inner = place; inner.rule.wrap; inner = inner.item(0))
-    if (wrapped.size === wrapped.add(inner).size) return "It wraps a value in lists without end.";
+    if (!addIfNew(wrapped, inner)) return "It wraps a value in lists without end.";
   if (!hasFiniteDefault(place, finite, new Set())) return "Its default contains itself without end.";
   return findContradiction(place.rule);
 }

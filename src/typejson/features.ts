@@ -1,3 +1,4 @@
+import { appendTo } from "../core/collections/index.ts";
 import type { Json } from "../core/json/index.ts";
 import { effectiveMember, embeddedIn, itemsOf, normalForm, scalarForm } from "./normal-form.ts";
 import type { Place } from "./place.ts";
@@ -44,7 +45,7 @@ export class FeatureIndex {
     for (const index of indexes) {
       const features = featuresOf(items[index] as Json, place);
       this.features.set(index, features);
-      for (const feature of features) if (!this.holders.get(feature)?.push(index)) this.holders.set(feature, [index]);
+      for (const feature of features) appendTo(this.holders, feature, index);
     }
   }
 

@@ -1,4 +1,5 @@
 import { diffArrays } from "diff";
+import { addIfNew, appendTo } from "../core/collections/index.ts";
 import { type Json, memberOf } from "../core/json/index.ts";
 import { FeatureIndex, featuresOf, similarity } from "./features.ts";
 import { memberForm, normalForm, UNKNOWN_MARK } from "./normal-form.ts";
@@ -71,7 +72,7 @@ class Pairer implements Pairing {
     const waiting = new Map<string | undefined, number[]>();
     for (const right of unpaired(this.owners).reverse()) {
       const id = identify(this.rights[right] as Json);
-      if (id !== undefined && !id.includes(UNKNOWN_MARK) && !waiting.get(id)?.push(right)) waiting.set(id, [right]);
+      if (id !== undefined && !id.includes(UNKNOWN_MARK)) appendTo(waiting, id, right);
     }
     for (const left of waiting.size > 0 ? unpaired(this.partners) : [])
       this.pair(left, waiting.get(identify(this.lefts[left] as Json))?.pop());
@@ -109,7 +110,7 @@ class Pairer implements Pairing {
     const queue = [start];
     for (const left of queue) {
       // Equal items have the same matches.
-      if (tried.size === tried.add(normalForm(this.lefts[left] as Json, this.place.item())).size) continue;
+      if (!addIfNew(tried, normalForm(this.lefts[left] as Json, this.place.item()))) continue;
       for (const right of candidates(left)) {
         if (reachedFrom.has(right) || !this.isMatch(left, right)) continue;
         reachedFrom.set(right, left);

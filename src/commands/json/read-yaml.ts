@@ -1,4 +1,5 @@
 import { isAlias, isMap, isScalar, isSeq, type Node, parseAllDocuments, type Scalar, visit, type YAMLMap } from "yaml";
+import { addIfNew } from "../../core/collections/index.ts";
 import {
   type Code,
   type Diagnostic,
@@ -113,7 +114,7 @@ class YamlReader {
       const [name, content] = [key.source ?? String(key.value), this.value(value, depth + 1, isCopy)];
       if (key.type === "PLAIN" && !isCopy && name.length > 1 && OLD_BOOLEAN.test(name)) this.warnOfOldReading(start);
       if (name !== "<<" || key.type !== "PLAIN") {
-        if (own.size === own.add(name).size)
+        if (!addIfNew(own, name))
           this.fail("json/duplicate-key", "Repeated key", "A mapping may have each key only once.", start);
         members.set(name, content);
         continue;

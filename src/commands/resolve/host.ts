@@ -12,7 +12,7 @@ import { Abort } from "../../core/hcl/index.ts";
 const MAX_LISTED = 1_000_000;
 const MAX_PATH = 4096;
 
-/** IANA's names for what the library encodes as the engine does. It also takes names that are none, such as `utf8`. */
+/** IANA's names for what the library encodes as the engine does. The library also takes names that IANA does not have, such as `utf8`. */
 const ENCODINGS =
   /^(?:utf-8|utf-16[lb]e|us-ascii|iso-8859-(?:[1-9]|1[03-6])|latin[1-6]|windows-(?:125[0-8]|874)|koi8-[ru]|ibm(?:437|85[025]|86[02356])|macintosh|shift_jis|euc-(?:jp|kr)|gbk|gb18030|big5)$/i;
 

@@ -10,6 +10,7 @@ import {
 import { ModuleTree } from "../../config/modules/index.ts";
 import { TERRAFORM } from "../../config/schema/index.ts";
 import { compareFiles, compareModules, type Side, type Verdict, verdictOf } from "../../config/verify/index.ts";
+import { addIfNew } from "../../core/collections/index.ts";
 import { type Diagnostic, error, locatePath } from "../../core/diagnostics/index.ts";
 import { DISK, describeFailure, engineFiles, isDirectory, isWithin, readSource, realPath } from "../../files/index.ts";
 import type { Entry, NamedPath } from "../../files/trees/index.ts";
@@ -147,7 +148,7 @@ class Verifier {
 
   private modules(first: Subject, second: Subject): Diagnostic[] {
     const key = [first, second].map(({ name }) => (existsSync(name) ? realpathSync(name) : name)).join("\0");
-    if (this.visited.size === this.visited.add(key).size) return [];
+    if (!addIfNew(this.visited, key)) return [];
     return this.pair(first, second, compareModules);
   }
 

@@ -20,7 +20,7 @@ interface Displaced {
 
 /**
  * A body's items with the blocks that stand for an attribute in a form that JSON has: one list of
- * objects with every field or, where that cannot be, dynamic blocks with one turn each.
+ * objects with every field or, where that cannot be, dynamic blocks with one iteration each.
  * In an overridden resource they stay blocks, since the other file may hold blocks of the same type.
  */
 export function withoutAttributeBlocks(

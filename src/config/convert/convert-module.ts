@@ -1,3 +1,4 @@
+import { addIfNew } from "../../core/collections/index.ts";
 import { type Diagnostic, error, hasErrors, locatePath, Source } from "../../core/diagnostics/index.ts";
 import {
   type ConfigFile,
@@ -93,7 +94,7 @@ export function checkPlacement(translations: readonly Translation[], names: read
   );
   const diagnostics: Diagnostic[] = [];
   for (const { name } of translations.flatMap(({ to }) => to)) {
-    if (after.size < after.add(name).size) continue;
+    if (addIfNew(after, name)) continue;
     const detail = "The engine reads both, and neither is overwritten. Rename or remove one of them.";
     diagnostics.push({
       ...error("convert/target-exists", "The translation's name is taken", detail, locatePath(name)),

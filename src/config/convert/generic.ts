@@ -1,3 +1,4 @@
+import { addIfNew } from "../../core/collections/index.ts";
 import {
   type Diagnostic,
   DiagnosticError,
@@ -99,7 +100,7 @@ class GenericPrinter {
   ): void {
     for (const item of items) {
       if (item.kind !== "attribute") continue;
-      if (seen && seen.size === seen.add(item.name).size)
+      if (seen && !addIfNew(seen, item.name))
         this.fail("hcl/duplicate-argument", `Argument "${item.name}" is set twice`, "Another file sets it too.", item);
       members.set(item.name, this.value(item.value, depth));
     }

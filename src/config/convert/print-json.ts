@@ -1,3 +1,4 @@
+import { appendTo } from "../../core/collections/index.ts";
 import { type Diagnostic, error, locate, type Span } from "../../core/diagnostics/index.ts";
 import { jsonExpression } from "../../core/hcl/index.ts";
 import { type JsonNode, jsonList, jsonString, parseJson } from "../../core/json/index.ts";
@@ -196,7 +197,7 @@ class JsonPrinter {
     const byLabel = new Map<string, Block[]>();
     for (const block of blocks) {
       const label = block.labels[level] as string;
-      if (!byLabel.get(label)?.push(block)) byLabel.set(label, [block]);
+      appendTo(byLabel, label, block);
     }
     const members: string[] = [];
     byLabel.forEach((same, label) => {

@@ -1,3 +1,4 @@
+import { addIfNew } from "../../core/collections/index.ts";
 import { type Diagnostic, error, type Location, warning } from "../../core/diagnostics/index.ts";
 import {
   type ConfigFile,
@@ -20,7 +21,7 @@ export function reportNotes(file: ConfigFile, module: Module, to: Syntax): Diagn
   if (file.notes.length === 0 || !file.isParsed) return [];
   const repairs = new Set<string>();
   return file.notes.flatMap((note) => {
-    if (note.kind === "repair" && repairs.size === repairs.add(note.problem.summary).size) return [];
+    if (note.kind === "repair" && !addIfNew(repairs, note.problem.summary)) return [];
     return reportNote(note, module, to) ?? [];
   });
 }
@@ -86,5 +87,5 @@ export function sayOnce(): (diagnostic: Diagnostic) => boolean {
   return ({ code, severity, summary }) =>
     severity === "error" ||
     (code !== "convert/comments" && code !== "schema/missing" && code !== "schema/lock-file") ||
-    said.size < said.add(summary).size;
+    addIfNew(said, summary);
 }

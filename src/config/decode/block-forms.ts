@@ -14,7 +14,7 @@ import {
 } from "./model.ts";
 import { nestedShape, providerSlot } from "./shape.ts";
 
-// The three ways to write the same blocks: as blocks, as a list of objects, and as dynamic blocks with one turn.
+// The three ways to write the same blocks: as blocks, as a list of objects, and as dynamic blocks with one iteration.
 
 export function isDynamic(item: Item): item is Block & { readonly type: "dynamic" } {
   return item.kind === "block" && item.slot.rule === DYNAMIC_BLOCK;
@@ -92,10 +92,10 @@ function mentions(body: Body, name: string): boolean {
   );
 }
 
-/** The block that a dynamic block makes, if it has exactly one turn and makes no use of it. */
+/** The block that a dynamic block makes, if it has exactly one iteration and makes no use of it. */
 export function dynamicAsBlock(block: Block): Block | undefined {
-  const turns = findArgument(block.body, "for_each")?.expression;
-  if (turns?.kind !== "tuple" || turns.items.length !== 1 || !isPlain(turns)) return undefined;
+  const iterations = findArgument(block.body, "for_each")?.expression;
+  if (iterations?.kind !== "tuple" || iterations.items.length !== 1 || !isPlain(iterations)) return undefined;
   const [content, ...others] = findBlocks(block.body, "content");
   const [type = ""] = block.labels;
   const iterator = findArgument(block.body, "iterator")?.expression;
@@ -118,7 +118,7 @@ export function dynamicAsBlock(block: Block): Block | undefined {
   };
 }
 
-/** A block as a dynamic block with one turn. */
+/** A block as a dynamic block with one iteration. */
 export function blockAsDynamic(block: Block): Block {
   const { start, end, source } = block;
   const shape: Shape = { ...block.body.shape, rule: DYNAMIC_BLOCK.body };

@@ -1,5 +1,6 @@
 // The arguments and blocks of a resource as one object, in the types of its schema.
 
+import { appendTo } from "../../core/collections/index.ts";
 import { rootName } from "../../core/hcl/index.ts";
 import { fromIndex } from "../../core/number/index.ts";
 import {
@@ -50,7 +51,7 @@ export class BodyEvaluator {
   private readonly module: Evaluator;
   private readonly address: string;
   private readonly reaction: Reaction;
-  private turns = 0;
+  private iterations = 0;
 
   constructor(module: Evaluator, address: string, reaction: Reaction) {
     this.module = module;
@@ -62,8 +63,7 @@ export class BodyEvaluator {
   object(layers: Layers, extra: Extra): Value {
     const { schema } = (layers[0] as Body).shape;
     const byName = new Map<string, Item[]>();
-    for (const item of givenItems(layers))
-      if (!byName.get(itemName(item))?.push(item)) byName.set(itemName(item), [item]);
+    for (const item of givenItems(layers)) appendTo(byName, itemName(item), item);
     const entries = new Map<string, Value>();
     const type = schema && blockType(schema);
     for (const [name, inner] of type?.kind === "object" ? type.attributes : [])
@@ -120,7 +120,7 @@ export class BodyEvaluator {
     return nested.nesting === "set" ? blockSet(element, items) : { kind: "list", element, items };
   }
 
-  /** Gives the reason if its turns are not known. */
+  /** Gives the reason if its iterations are not known. */
   private dynamic(block: Block, extra: Extra): Made[] | string {
     const { setting } = this.module;
     const [each, iterator, labels] = ["for_each", "iterator", "labels"].map((name) => findArgument(block.body, name));
@@ -140,11 +140,11 @@ export class BodyEvaluator {
       "items" in value
         ? value.items.map((item, at) => [value.kind === "set" ? item : numberValue(fromIndex(at)), item] as const)
         : sortedEntries(value.entries).map(([key, item]) => [stringValue(key), item] as const);
-    this.turns += pairs.length;
-    setting.expand(`${this.address} blocks`, this.turns, locateItem(block));
+    this.iterations += pairs.length;
+    setting.expand(`${this.address} blocks`, this.iterations, locateItem(block));
     const name = (iterator && rootName(iterator.expression)) ?? block.labels[0] ?? "";
     return pairs.map(([key, item]) => {
-      const turn = markSensitive(
+      const iteration = markSensitive(
         {
           kind: "object",
           entries: new Map([
@@ -154,7 +154,7 @@ export class BodyEvaluator {
         },
         value.sensitive === true,
       );
-      const inner = new Map(extra).set(name, turn);
+      const inner = new Map(extra).set(name, iteration);
       const given =
         labels && convertValue(this.module.evaluate(labels, inner, this.reaction), { kind: "list", element: STRING });
       const label =
@@ -182,7 +182,7 @@ function blockMap(element: Type, made: readonly Made[]): Value {
   );
 }
 
-/** Blocks that are written alike are one, though the provider has yet to fill them in. */
+/** In a set, blocks that are written alike count as one, even before the provider fills in their computed attributes. */
 function blockSet(element: Type, items: readonly Value[]): Value {
   const isSettled = (value: Value): boolean =>
     value.kind === "unknown" ? value.reason === FROM_PROVIDER : innerValues(value).every(isSettled);

@@ -49,7 +49,7 @@ export function resolveCall(
   const repetition = repetitionOf(block, address, caller);
   // A call with no instances needs nothing of its module.
   const missing = (unknown: string): ResolvedCall =>
-    repetition.turns.length === 0
+    repetition.iterations.length === 0
       ? { address, at, instances: [], value: gather(repetition, [], address) }
       : { address, at, instances: [], unknown, value: unknownBecause(`${address} is not resolved: ${unknown}`) };
   const [source, version] = ["source", "version"].map((each) => {
@@ -95,7 +95,7 @@ export function resolveCall(
   for (const [each, { body }] of index.variables)
     if (!given.has(each) && !findArgument(body, "default"))
       setting.fail(`The module needs "${each}"`, "That variable has no default.", at);
-  const instances = repetition.turns.map(({ key: instanceKey, extra }) =>
+  const instances = repetition.iterations.map(({ key: instanceKey, extra }) =>
     instantiate(index, {
       prefix: `${address}${keySuffix(instanceKey)}.`,
       calls,

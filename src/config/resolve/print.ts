@@ -1,6 +1,7 @@
 // The result as JSON, in the shape of a plan's `planned_values`.
 
 import { nonEmpty, printFields, printKey, printList, printModules } from "../../core/address/index.ts";
+import { appendTo } from "../../core/collections/index.ts";
 import type { Location } from "../../core/diagnostics/index.ts";
 import { compareStrings, goString } from "../../core/json/index.ts";
 import {
@@ -47,7 +48,7 @@ export function unknownReasons(
   found: Map<string, string[]> = new Map(),
 ): Map<string, string[]> {
   const reason = value.kind === "unknown" ? (value.reason ?? "it depends on an unknown value") : undefined;
-  if (reason !== undefined && !found.get(reason)?.push(printPointer(path))) found.set(reason, [printPointer(path)]);
+  if (reason !== undefined) appendTo(found, reason, printPointer(path));
   for (const [step, inner] of "items" in value ? value.items.entries() : "entries" in value ? value.entries : [])
     unknownReasons(inner, [...path, step], found);
   return found;

@@ -20,15 +20,15 @@ import {
 import { type Argument, type Block, findArgument, findBlocks, locateItem } from "../decode/index.ts";
 import { type Evaluator, type Extra, NO_EXTRA } from "./setting.ts";
 
-export interface Turn {
+export interface Iteration {
   readonly key: InstanceKey | undefined;
   readonly extra: Extra;
 }
 
 export interface Repetition {
   readonly by: "count" | "for_each" | "enabled" | undefined;
-  /** If they are not known, one turn that stands for all. */
-  readonly turns: readonly Turn[];
+  /** If they are not known, one iteration that stands for all. */
+  readonly iterations: readonly Iteration[];
   /** Why they are not known, if they are not. */
   readonly unknown?: string;
 }
@@ -54,7 +54,7 @@ export function repetitionOf(block: Block, address: string, module: Evaluator): 
   );
   if (!argument) {
     setting.expand(address, 1, locateItem(block));
-    return { by: undefined, turns: [{ key: undefined, extra: NO_EXTRA }] };
+    return { by: undefined, iterations: [{ key: undefined, extra: NO_EXTRA }] };
   }
   const by = argument.name as "count" | "for_each" | "enabled";
   const at = locateItem(argument);
@@ -64,7 +64,7 @@ export function repetitionOf(block: Block, address: string, module: Evaluator): 
       by === "count"
         ? extraOf("count", { index: unknownBecause(reason, NUMBER) })
         : extraOf("each", { key: unknownBecause(reason, STRING), value: unknownBecause(reason) });
-    return { by, unknown: reason, turns: [{ key: undefined, extra: by === "enabled" ? NO_EXTRA : extra }] };
+    return { by, unknown: reason, iterations: [{ key: undefined, extra: by === "enabled" ? NO_EXTRA : extra }] };
   };
   const invalid = (detail: string): Repetition => {
     setting.fail(`Invalid ${by}`, detail, at);
@@ -76,7 +76,7 @@ export function repetitionOf(block: Block, address: string, module: Evaluator): 
   if (by === "enabled") {
     const flag = convertValue(value, BOOL);
     return flag.kind === "bool"
-      ? { by, turns: flag.value ? [{ key: undefined, extra: NO_EXTRA }] : [] }
+      ? { by, iterations: flag.value ? [{ key: undefined, extra: NO_EXTRA }] : [] }
       : invalid("It must be true or false.");
   }
   if (by === "count") {
@@ -86,7 +86,7 @@ export function repetitionOf(block: Block, address: string, module: Evaluator): 
     setting.expand(address, length, at);
     return {
       by,
-      turns: Array.from({ length }, (_, key) => ({
+      iterations: Array.from({ length }, (_, key) => ({
         key,
         extra: extraOf("count", { index: numberValue(fromIndex(key)) }),
       })),
@@ -104,13 +104,13 @@ export function repetitionOf(block: Block, address: string, module: Evaluator): 
   setting.expand(address, members.length, at);
   return {
     by,
-    turns: members.map(([key, each]) => ({ key, extra: extraOf("each", { key: stringValue(key), value: each }) })),
+    iterations: members.map(([key, each]) => ({ key, extra: extraOf("each", { key: stringValue(key), value: each }) })),
   };
 }
 
-/** What a reference to the whole block gives, from the value of each turn. With a type for those, it is a list or a map. */
+/** What a reference to the whole block gives, from the value of each iteration. With a type for those, it is a list or a map. */
 export function gather(
-  { by, turns, unknown }: Repetition,
+  { by, iterations, unknown }: Repetition,
   values: readonly Value[],
   address: string,
   element?: Type,
@@ -118,6 +118,6 @@ export function gather(
   if (unknown !== undefined) return unknownBecause(`the instances of ${address} are unknown`);
   if (by === "count") return element ? { kind: "list", element, items: values } : { kind: "tuple", items: values };
   if (by !== "for_each") return values[0] ?? NULL;
-  const entries = new Map(turns.map(({ key }, at) => [String(key), values[at] as Value]));
+  const entries = new Map(iterations.map(({ key }, at) => [String(key), values[at] as Value]));
   return element ? { kind: "map", element, entries } : { kind: "object", entries };
 }

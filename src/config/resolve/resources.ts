@@ -38,16 +38,16 @@ export function resolveResource(block: Block, module: Evaluator): ResolvedResour
   const { address: provider = type, found } = owner?.provider ?? {};
   const isManaged = block.type === "resource";
   const repetition = repetitionOf(block, address, module);
-  if (owner && !schema && block.type !== "ephemeral" && repetition.turns.length > 0)
+  if (owner && !schema && block.type !== "ephemeral" && repetition.iterations.length > 0)
     setting.warn(
       `No schema for ${owner.name}`,
       `Its values are as they are written, its blocks are unknown, and its secrets are not marked. ${schemaRemedy(owner)}`,
     );
   const conditions = findBlocks(block.body, "lifecycle").flatMap(({ body }) => findBlocks(body, "precondition"));
-  // Unknown instances may turn out to be none, and the engine then never evaluates the body.
+  // An unknown count may be zero. The engine then never evaluates the body.
   const reaction = repetition.unknown === undefined ? "fail" : "warn";
   const layers = index.layers(block);
-  const instances = repetition.turns.map(({ key, extra }): ResolvedInstance => {
+  const instances = repetition.iterations.map(({ key, extra }): ResolvedInstance => {
     const own = address + keySuffix(key);
     module.verify(repetition.unknown === undefined ? conditions : [], own, extra);
     const values = markDeclared(new BodyEvaluator(module, own, reaction).object(layers, extra), schema);

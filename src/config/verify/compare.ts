@@ -1,3 +1,4 @@
+import { appendTo } from "../../core/collections/index.ts";
 import { type Diagnostic, error, type Location } from "../../core/diagnostics/index.ts";
 import { type Owner, schemaRemedy } from "../decode/index.ts";
 import type { Entry, Group } from "./normal-form.ts";
@@ -74,8 +75,7 @@ function compareGroups(
     return;
   }
   const partners = new Map<string, Entry[]>();
-  for (const entry of rightRest.toReversed())
-    if (!partners.get(entry.step)?.push(entry)) partners.set(entry.step, [entry]);
+  for (const entry of rightRest.toReversed()) appendTo(partners, entry.step, entry);
   for (const entry of leftRest) {
     const partner = partners.get(entry.step)?.pop();
     if (partner) compare(entry, partner, path, found);

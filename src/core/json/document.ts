@@ -1,3 +1,4 @@
+import { addIfNew } from "../collections/index.ts";
 import { type Diagnostic, describeNotText, error, locate, type ParseOptions, Source } from "../diagnostics/index.ts";
 import type { JsonMember, JsonNode } from "./node.ts";
 import { parseJson } from "./parse.ts";
@@ -56,7 +57,7 @@ function findRepeat(node: JsonNode): JsonMember | undefined {
     const seen = members.length > 12 ? new Set<string>() : undefined;
     for (let at = 0; at < members.length; at++) {
       const member = members[at] as JsonMember;
-      let isRepeat = seen !== undefined && seen.size === seen.add(member.key).size;
+      let isRepeat = seen !== undefined && !addIfNew(seen, member.key);
       for (let earlier = 0; !seen && earlier < at; earlier++) isRepeat ||= members[earlier]?.key === member.key;
       const found = isRepeat ? member : findRepeat(member.value);
       if (found) return found;

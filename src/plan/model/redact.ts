@@ -1,4 +1,5 @@
 // A JSON plan or state without its secrets. docs/plan-json.md says what is hidden.
+import { appendTo } from "../../core/collections/index.ts";
 import { itemsAt, type Json, memberOf, membersOf, nodeAt, printGoJson, stringAt } from "../../core/json/index.ts";
 import { attributeNames } from "./attribute-names.ts";
 import { resourceNodes } from "./decode.ts";
@@ -113,7 +114,7 @@ class Redaction {
   private note(node: Json, mask: Json | undefined): void {
     if (!mask || !hasMark(mask)) return;
     for (const address of [stringAt(node, "address"), stringAt(node, "previous_address")])
-      if (address !== undefined && !this.masks.get(address)?.push(mask)) this.masks.set(address, [mask]);
+      if (address !== undefined) appendTo(this.masks, address, mask);
     const block = this.blockOf(node);
     this.blockMasks.set(block, (this.blockMasks.get(block) ?? new Map<string, Json>()).set(printGoJson(mask), mask));
   }

@@ -1,6 +1,7 @@
 // A plan as a report.
 
 import { configAddress, parseAddress } from "../../core/address/index.ts";
+import { appendTo } from "../../core/collections/index.ts";
 import { itemsAt, type Json, memberOf, membersOf, nodeAt, stringAt } from "../../core/json/index.ts";
 import { diff } from "../../typejson/index.ts";
 import { type Gunzip, type Plan, type ResourceChange, viewOf } from "../model/index.ts";
@@ -165,7 +166,7 @@ function relevantDrift({ drift, changes, relevantAttributes }: Plan): readonly R
   for (const each of relevantAttributes) {
     const address = parseAddress(each.resource);
     const block = address ? configAddress(address) : "";
-    if (!wanted.get(block)?.push(each)) wanted.set(block, [each]);
+    appendTo(wanted, block, each);
   }
   return drift.filter(({ address, parsedAddress, before, after }) => {
     if (changing.has(address)) return true;
@@ -185,7 +186,7 @@ function fold(entries: readonly Entry[]): Entry[] {
   const groups = new Map<string, Entry[]>();
   for (const entry of entries) {
     const key = JSON.stringify([entry.block, entry.verb, entry.notes, entry.rows]);
-    if (!groups.get(key)?.push(entry)) groups.set(key, [entry]);
+    appendTo(groups, key, entry);
   }
   return [...groups.values()]
     .map((members): Entry => {

@@ -1,4 +1,5 @@
 // One page with everything in it. The script only shows and hides what is already there.
+import { appendTo } from "../../core/collections/index.ts";
 import { inert } from "../../core/diagnostics/index.ts";
 import { type Entry, isDestructive, isForcing, KINDS, type Kind, type PlanReport, type Row } from "./model.ts";
 import { PAGE_SCRIPT, PAGE_SIZE } from "./page-script.ts";
@@ -159,7 +160,7 @@ export function printHtml(reports: readonly PlanReport[]): string {
   const sections = reports.flatMap((report) => {
     const prefix = reports.length > 1 ? `${report.name} › ` : "";
     const modules = new Map<string, Entry[]>();
-    for (const entry of report.entries) if (!modules.get(entry.module)?.push(entry)) modules.set(entry.module, [entry]);
+    for (const entry of report.entries) appendTo(modules, entry.module, entry);
     const outputs: Entry = {
       kind: "read",
       title: plural(report.counts.outputs, "output"),

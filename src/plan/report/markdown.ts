@@ -1,4 +1,5 @@
 // For a pull request. Every untrusted text is inside code, where markup, links and mentions mean nothing.
+import { appendTo } from "../../core/collections/index.ts";
 import { DiagnosticError, error, inert } from "../../core/diagnostics/index.ts";
 import { type Entry, isDestructive, isForcing, KINDS, type PlanReport, type Row } from "./model.ts";
 import {
@@ -52,7 +53,7 @@ function rowLine(row: Row): string {
 }
 
 interface Prepared {
-  /** Its turn when entries are dropped. */
+  /** Decides the order in which entries are dropped from a report that is too long. */
   readonly rank: number;
   readonly title: string;
   readonly lines: readonly string[];
@@ -119,8 +120,7 @@ class Printer {
       });
     const body = reports.flatMap((report) => {
       const modules = new Map<string, Entry[]>();
-      for (const entry of report.entries)
-        if (!modules.get(entry.module)?.push(entry)) modules.set(entry.module, [entry]);
+      for (const entry of report.entries) appendTo(modules, entry.module, entry);
       const checks = report.failedChecks.flatMap(({ address, problems }) => [
         `- ${address}`,
         ...problems.flatMap((each) => each.trimEnd().split("\n")).map((line) => `    │ ${line}`),

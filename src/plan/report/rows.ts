@@ -16,7 +16,7 @@ const REWRITING: Rules = {
   "/*": { unordered: true, caseless: true, coerce: true, like: "" },
 };
 
-const PRETEXTS: Readonly<Record<string, string>> = {
+const DIFFERENCE_IGNORED_BY_RULE: Readonly<Record<string, string>> = {
   unordered: "order",
   key: "order",
   wrap: "a value or a list of one",
@@ -140,7 +140,9 @@ export class RowWriter {
     const { edits } = diff(before, after, rules);
     if (edits.length === 0) {
       const causes = new Set(
-        diff(before, after, rules, { explain: true }).excuses.map(({ rule }) => PRETEXTS[rule] ?? `the rule ${rule}`),
+        diff(before, after, rules, { explain: true }).excuses.map(
+          ({ rule }) => DIFFERENCE_IGNORED_BY_RULE[rule] ?? `the rule ${rule}`,
+        ),
       );
       this.rows.push({
         sign: "~",

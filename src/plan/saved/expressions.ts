@@ -4,6 +4,7 @@ import { type Argument, type Block, type Body, type Item, isDynamic } from "../.
 import { subjectOf } from "../../config/modules/index.ts";
 import { type BlockSchema, NEVER } from "../../config/schema/index.ts";
 import { printAddressKey, printFields, printList } from "../../core/address/index.ts";
+import { appendTo } from "../../core/collections/index.ts";
 import { Source } from "../../core/diagnostics/index.ts";
 import {
   children,
@@ -86,7 +87,7 @@ export class ExpressionPrinter {
     const byName = new Map<string, Item[]>();
     for (const item of ownItems(body)) {
       const name = item.kind === "argument" ? item.name : item.type;
-      if (!byName.get(name)?.push(item)) byName.set(name, [item]);
+      appendTo(byName, name, item);
     }
     return printMembers(byName, (items) => {
       const last = items.at(-1) as Item;

@@ -1,6 +1,8 @@
 // What the source in a saved plan says of the expressions that are evaluated at apply.
+
 import { type Block, findArgument, type Item, itemName } from "../../config/decode/index.ts";
 import { sitesIn } from "../../config/modules/index.ts";
+import { appendTo } from "../../core/collections/index.ts";
 import { type Expression, loneInterpolation, traversals } from "../../core/hcl/index.ts";
 import { compareStrings } from "../../core/json/index.ts";
 import { type Definition, type Definitions, usedBy } from "../report/index.ts";
@@ -43,7 +45,7 @@ function itemsByName({ body }: Block): Map<string, Item[]> {
   for (const item of body.items.flatMap((each) =>
     each.kind === "block" && each.type === "_" ? each.body.items : each,
   ))
-    if (!byName.get(itemName(item))?.push(item)) byName.set(itemName(item), [item]);
+    appendTo(byName, itemName(item), item);
   return byName;
 }
 

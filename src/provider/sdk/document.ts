@@ -159,7 +159,7 @@ export class DocumentAttribute {
     if (wanted && prior && typeof text === "string") this.warnOfRemains(prior, wanted, answer);
     if (rewritten.length > 0) {
       const detail = `Its answer differs at ${listPaths(rewritten)}. Every plan will show that as drift, until ${name} or a rule agrees with the server.`;
-      this.operation.add(2, "The server changed what was written", detail);
+      this.operation.warn("The server changed what was written", detail);
     }
     const declared = attributeOf(planned, object);
     const state = wanted && !isWhollyKnown(declared) ? stateFrom(wanted, remote, this.rules) : undefined;
@@ -200,7 +200,7 @@ export class DocumentAttribute {
     const held = response && !inObject ? this.drift(isShown ? visible : wanted, remote) : [];
     if (held.length > 0) {
       const detail = `The server's document differs at ${listPaths(held)}. The plan leaves those values out, since they may be secret.`;
-      this.operation.add(2, "Drift that the plan does not show", detail);
+      this.operation.warn("Drift that the plan does not show", detail);
     }
     return kept;
   }
@@ -217,8 +217,7 @@ export class DocumentAttribute {
       },
     );
     if (remains.length > 0 && !this.operation.notes.imported)
-      this.operation.add(
-        2,
+      this.operation.warn(
         "The server kept what was removed",
         `It still has ${listPaths(remains)}. No plan will show that again.`,
       );
@@ -262,8 +261,7 @@ export class DocumentAttribute {
     ];
     const left = own.filter(({ kind }) => kind === "remove");
     if (edits.length === 0 && left.length > 0)
-      this.operation.add(
-        2,
+      this.operation.warn(
         "Imported fields stay on the server",
         `The configuration leaves out ${listPaths(left)}. The state forgets them, and nothing is written.`,
       );

@@ -42,6 +42,10 @@ export function isSecret({ flags }: Field): boolean {
   return flags.writeOnly === true || (flags.sensitive === true && !flags.computed);
 }
 
+// The protocol's numbers for the severity of a diagnostic.
+const ERROR = 1;
+const WARNING = 2;
+
 /** One call from the engine: its diagnostics, the secrets that they must not quote, and the context for the author's code. */
 export class Operation {
   readonly findings: Finding[] = [];
@@ -57,7 +61,7 @@ export class Operation {
   }
 
   get hasErrors(): boolean {
-    return this.findings.some(({ severity }) => severity === 1);
+    return this.findings.some(({ severity }) => severity === ERROR);
   }
 
   /** Runs some work. What it throws becomes a diagnostic, and the result is then `undefined`. */
@@ -82,10 +86,10 @@ export class Operation {
   }
 
   report(thrown: unknown): void {
-    if (isProviderError(thrown)) this.add(1, thrown.summary, thrown.detail, thrown.path);
-    else if (isDiagnosticError(thrown)) this.add(1, thrown.diagnostic.summary, thrown.diagnostic.detail);
+    if (isProviderError(thrown)) this.error(thrown.summary, thrown.detail, thrown.path);
+    else if (isDiagnosticError(thrown)) this.error(thrown.diagnostic.summary, thrown.diagnostic.detail);
     else if (this.session.stop.signal.aborted && thrown instanceof Error && thrown.name === "AbortError")
-      this.add(1, "Interrupted", "The operation was stopped before it finished.");
+      this.error("Interrupted", "The operation was stopped before it finished.");
     else {
       const frames = thrown instanceof Error ? (thrown.stack?.match(/^ +at .*$/gm) ?? []) : [];
       writeLog("error", frames.join(""));
@@ -93,11 +97,19 @@ export class Operation {
       const message = thrown instanceof SyntaxError ? "SyntaxError" : this.concealAll(String(thrown));
       const cause = (thrown as { cause?: { code?: unknown } } | undefined)?.cause?.code;
       const detail = `${message}${typeof cause === "string" ? ` (${cause})` : ""}\n\nThe provider's code did not handle this. TF_LOG=error shows where it was thrown.`;
-      this.add(1, "The provider failed", detail);
+      this.error("The provider failed", detail);
     }
   }
 
-  add(severity: 1 | 2, summary: string, detail: string, path?: Path): void {
+  error(summary: string, detail: string, path?: Path): void {
+    this.add(ERROR, summary, detail, path);
+  }
+
+  warn(summary: string, detail: string, path?: Path): void {
+    this.add(WARNING, summary, detail, path);
+  }
+
+  private add(severity: typeof ERROR | typeof WARNING, summary: string, detail: string, path?: Path): void {
     const clean = (text: string): string => this.concealDeclared(text).split("\n").map(inert).join("\n");
     this.findings.push({
       severity,
@@ -179,7 +191,7 @@ export class Operation {
         operation.notes.memory = memory === undefined ? undefined : JSON.parse(JSON.stringify(memory));
       },
       log: (level, message) => writeLog(level, this.concealDeclared(message)),
-      warn: (summary, detail) => this.add(2, summary, detail),
+      warn: (summary, detail) => this.warn(summary, detail),
       conceal: (text) => this.concealAll(text),
       addSecret: (secret) => void session.secrets.add(secret),
     };

@@ -172,8 +172,7 @@ export async function readResource(
 ): Promise<Attributes | undefined> {
   const { definition, layout } = resource;
   if (!operation.session.configured) {
-    operation.add(
-      2,
+    operation.warn(
       "Not refreshed",
       "The provider's configuration is unknown until apply, so this plan cannot see drift.",
     );

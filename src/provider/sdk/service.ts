@@ -81,7 +81,7 @@ export function createService(
   ): Promise<{ diagnostics: Finding[] }> {
     return operate(part, async ({ definition, layout }, operation, unpack) => {
       const config = unpack(packed) ?? new Map();
-      if (definition.deprecated !== undefined) operation.add(2, "Deprecated", definition.deprecated);
+      if (definition.deprecated !== undefined) operation.warn("Deprecated", definition.deprecated);
       validateConfig(layout, config, operation, allowsWriteOnly);
       if (operation.hasErrors || !definition.validate) return {};
       const values = authorValues(layout, withDefaults(layout, config), bareDocuments(layout, operation), true);

@@ -19,22 +19,22 @@ export function validateConfig(
       const { deprecated, writeOnly, required } = field.flags;
       const path = [...above, name];
       if (value.kind === "null" && required)
-        operation.add(1, "Missing required argument", `"${name}" cannot be null.`, path);
+        operation.error("Missing required argument", `"${name}" cannot be null.`, path);
       if ("type" in value || (field.block && innerValues(value).length === 0 && value.kind !== "object")) continue;
-      if (deprecated !== undefined) operation.add(2, "Deprecated attribute", deprecated, path);
+      if (deprecated !== undefined) operation.warn("Deprecated attribute", deprecated, path);
       if (writeOnly && !allowsWriteOnly)
-        operation.add(1, "Write-only attributes need a newer engine", "Use Terraform or OpenTofu 1.11 or later.", path);
+        operation.error("Write-only attributes need a newer engine", "Use Terraform or OpenTofu 1.11 or later.", path);
       const inner = "items" in value ? [...value.items.entries()] : value.kind === "map" ? [...value.entries] : [];
       // The types that an author sees have no null in a collection.
       if ("element" in field.shape)
         for (const [step, item] of inner)
-          if (item.kind === "null") operation.add(1, "Null in a collection", "Leave this item out.", [...path, step]);
+          if (item.kind === "null") operation.error("Null in a collection", "Leave this item out.", [...path, step]);
       const nested = nestedFields(field);
       if (nested && value.kind === "object") visit(nested, value.entries, path);
       if (nested) for (const [step, item] of inner) visit(nested, attributesOf(item), [...path, step]);
       const problem =
         field.flags.validate && isWhollyKnown(value) ? field.flags.validate(toAuthor(field, value, path)) : undefined;
-      if (problem) operation.add(1, "Invalid value", problem, path);
+      if (problem) operation.error("Invalid value", problem, path);
     }
   };
   visit(layout.fields, config, []);
@@ -45,12 +45,12 @@ function validateDocument(document: DocumentLayout, config: Attributes, operatio
   const { name, twin, flags, isLone } = document;
   const written = findWritten(document, config);
   if (twin && [name, twin].every((each) => !("type" in attributeOf(config, each))))
-    operation.add(1, "Conflicting arguments", `Give either "${name}" or "${twin}", and not both.`, [twin]);
+    operation.error("Conflicting arguments", `Give either "${name}" or "${twin}", and not both.`, [twin]);
   if (!written && twin && flags.required)
-    operation.add(1, "Missing required argument", `Give either "${name}" or "${twin}".`);
+    operation.error("Missing required argument", `Give either "${name}" or "${twin}".`);
   if (!written || !flags.validate || !isWhollyKnown(written.value)) return;
   const problem = flags.validate(
     isLone && written.value.kind === "string" ? written.value.value : printDocument(written.json),
   );
-  if (problem) operation.add(1, "Invalid value", problem, [written.name]);
+  if (problem) operation.error("Invalid value", problem, [written.name]);
 }

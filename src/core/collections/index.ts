@@ -1,0 +1,1 @@
+export { addIfNew, appendTo } from "./add.ts";
