@@ -183,3 +183,13 @@ test("a directory of tests is read with the module above it", () => {
   const tree = new ModuleTree(DISK);
   assert.ok(loaded(tree.open(tree.readFile(join(root, "tests/a.tftest.hcl")), OPTIONS), "m").index.isComplete);
 });
+
+test("check reports an undeclared name only where the module is whole", () => {
+  const text = 'output "a" { value = var.b }';
+  const count = (...given: Parameters<typeof check>): number => check(...given).diagnostics.length;
+  assert.equal(count([{ text }]), 0);
+  assert.equal(count([{ text }], { wholeModule: true }), 1);
+  assert.equal(count([join(onDisk({ "a.tf": text, "b.tf": "" }), "a.tf")]), 1);
+  assert.equal(count([join(onDisk({ "a.tf": text, "b.tf": 'variable "b" {}' }), "a.tf")]), 0);
+  assert.equal(count([join(onDisk({ "a.tf": text, "b.tf": Uint8Array.of(0xff) }), "a.tf")]), 0);
+});

@@ -1,16 +1,9 @@
 // The work of `schema pull`: which providers its arguments stand for.
+
 import { existsSync, realpathSync } from "node:fs";
 import { join } from "node:path";
-import {
-  type Body,
-  type Declaration,
-  declaredProviders,
-  decodeModule,
-  fileRole,
-  findBlocks,
-  findString,
-  loadedFiles,
-} from "../../config/decode/index.ts";
+import { type Body, type Declaration, declaredProviders, findString } from "../../config/decode/index.ts";
+import { isLocalSource, ModuleTree } from "../../config/modules/index.ts";
 import {
   BUILT_IN,
   isConstraint,
@@ -22,7 +15,7 @@ import {
   requirementOn,
 } from "../../config/schema/index.ts";
 import { type Diagnostic, DiagnosticError, error, locatePath } from "../../core/diagnostics/index.ts";
-import { engineFiles, isDirectory, readSource } from "../../files/index.ts";
+import { DISK, engineFiles, isDirectory, readSource } from "../../files/index.ts";
 import { createPuller, installFolder, type PullOptions } from "../../files/schemas/index.ts";
 
 export interface PulledSchema {
@@ -91,20 +84,19 @@ function requirementsOfModule(directory: string, options: PullOptions): Requirem
 function declarationsUnder(root: string, options: PullOptions): Declaration[] {
   const engine = options.engine === undefined ? undefined : parseEngine(options.engine);
   const declarations: Declaration[] = [];
+  const tree = new ModuleTree(DISK);
   // The loop also visits the directories that it adds.
   const directories = new Set([realpathSync(root)]);
   for (const directory of directories) {
-    const sources = engineFiles(directory).filter((path) => fileRole(path)?.kind === "module");
-    const module = decodeModule({ files: sources.map(readSource) }, { engine, catalog: { given: new Map() } });
-    const files = loadedFiles(module.files, module.engine);
+    const { files, calls } = tree.open(tree.readRoot(directory), { engine, catalog: { given: new Map() } }).index;
     // A file that does not parse may hold the source or the constraint, and the wrong provider must not run.
     const [problem] = files.flatMap(({ diagnostics }) => diagnostics);
     if (problem) throw new DiagnosticError(problem);
     declarations.push(...declaredProviders(files).values(), ...files.flatMap(({ body }) => usedProviders(body)));
-    for (const call of files.flatMap(({ body }) => findBlocks(body, "module"))) {
+    for (const call of calls.values()) {
       const source = findString(call.body, "source") ?? "";
-      const path = join(directory, source);
-      if (/^\.\.?\//.test(source) && existsSync(path)) directories.add(realpathSync(path));
+      const called = isLocalSource(source) ? tree.findDirectory(directory, source) : undefined;
+      if (called !== undefined) directories.add(realpathSync(called));
     }
   }
   return declarations;
