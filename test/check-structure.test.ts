@@ -66,6 +66,26 @@ describe("small mistakes", () => {
     });
 });
 
+test("the language block of OpenTofu 1.12 can name no experiment", () => {
+  const found = (list) =>
+    codes(check([directory({ "main.tf": `language { experiments = ${list} }` })], { engine: "opentofu@1.12" }));
+  assert.deepEqual([found("[]"), found("[a]")], [[], ["error check/invalid"]]);
+});
+
+test("query files share their names", () => {
+  const root = directory({ "a.tfquery.hcl": "locals { a = 1 }\n", "b.tfquery.hcl": "locals { a = 2 }\n" });
+  assert.deepEqual(codes(check([root])), ["error config/duplicate"]);
+});
+
+test("count is refused when a module further down configures a provider", () => {
+  const root = directory({
+    "main.tf": 'module "m" {\nsource = "./m"\ncount = 1\n}\n',
+    "m/main.tf": 'module "n" { source = "./n" }\n',
+    "m/n/main.tf": 'provider "tls" {\nproxy {}\n}\n',
+  });
+  assert.deepEqual(codes(check([root])), ["error check/invalid"]);
+});
+
 test("a misspelled alias gets a suggestion", () => {
   const text = 'provider "random" { alias = "west" }\nresource "random_pet" "a" { provider = random.wset }\n';
   assert.match(check([directory({ "main.tf": text })]).diagnostics[0].detail, /Did you mean "random.west"\?/);

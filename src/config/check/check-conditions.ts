@@ -1,33 +1,26 @@
 // Validations, preconditions, postconditions, assertions and `check` blocks.
 import { type Diagnostic, error } from "../../core/diagnostics/index.ts";
-import { type Block, type ConfigFile, findArgument, findBlocks, itemName, locateItem } from "../decode/index.ts";
+import { type Block, type ConfigFile, findBlocks, itemName, locateItem } from "../decode/index.ts";
 import { referencesAt, type Site, sitesIn } from "../modules/index.ts";
-import type { Engine } from "../schema/index.ts";
 
-export function checkConditions({ body, role, diagnostics }: ConfigFile, engine: Engine): Diagnostic[] {
+export function checkConditions({ body, role, diagnostics }: ConfigFile): Diagnostic[] {
   // An override can have no conditions, and one that could not be read has no references.
   if (role.isOverride || diagnostics.length > 0) return [];
   const conditions = sitesIn(body.items).filter(({ argument }) => argument.rule.holds === "condition");
-  return [
-    ...conditions.flatMap((site) => checkCondition(site, engine)),
-    ...findBlocks(body, "check").flatMap(checkCheck),
-  ];
+  return [...conditions.flatMap(checkCondition), ...findBlocks(body, "check").flatMap(checkCheck)];
 }
 
-function checkCondition(site: Site, engine: Engine): Diagnostic[] {
+function checkCondition(site: Site): Diagnostic[] {
   const { argument, blocks } = site;
-  const [owner, rule] = [blocks[0], blocks.at(-1)];
+  const [owner] = blocks;
   const references = referencesAt(site);
-  if (owner?.type !== "variable" || !rule) {
+  if (owner?.type !== "variable") {
     if (references.length > 0) return [];
     const detail = "Its result could never change, so the engine refuses it. Refer to the value that it is about.";
     return [error("check/invalid", "The condition refers to nothing", detail, locateItem(argument))];
   }
-  // For OpenTofu it is enough that the message names the variable, if the condition refers to anything.
-  const message = engine.name === "opentofu" && references.length > 0 && findArgument(rule.body, "error_message");
-  const all = message ? [...references, ...referencesAt({ ...site, argument: message })] : references;
   const address = `var.${owner.labels[0]}`;
-  if (all.some(({ subject }) => subject?.address === address)) return [];
+  if (references.some(({ subject }) => subject?.address === address)) return [];
   const detail = "A validation must test the variable that it belongs to.";
   return [error("check/invalid", `The condition does not refer to ${address}`, detail, locateItem(argument))];
 }

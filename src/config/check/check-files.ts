@@ -12,6 +12,7 @@ import { checkNullBlocks } from "./check-null-blocks.ts";
 import { checkPassedProviders } from "./check-passed-providers.ts";
 import { checkProviders } from "./check-providers.ts";
 import { checkProvisioners } from "./check-provisioners.ts";
+import { checkQueryFiles } from "./check-query-files.ts";
 import { checkRemovals } from "./check-removals.ts";
 import { checkSingleBlocks } from "./check-repetition.ts";
 import { checkRequirements } from "./check-requirements.ts";
@@ -34,6 +35,7 @@ const MODULE_RULES: readonly ((context: CheckContext) => Diagnostic[])[] = [
   checkMoves,
   checkRemovals,
   checkImports,
+  checkQueryFiles,
 ];
 
 export function checkFiles(context: CheckContext): Diagnostic[] {
@@ -54,7 +56,7 @@ export function checkFiles(context: CheckContext): Diagnostic[] {
       const inFile = [
         ...inItems,
         ...checkSingleBlocks(file.body),
-        ...checkConditions(file, module.engine),
+        ...checkConditions(file),
         ...checkTestFile(file, module.engine),
         ...checkNullBlocks(file),
       ];

@@ -68,8 +68,13 @@ function checkTarget(block: Block, context: CheckContext): Diagnostic[] {
     const names =
       part.kind === "call" ? [...index.calls.keys()].map((name) => `module.${name}`) : [...index.resources.keys()];
     const [summary, suggestion] = [`Import to undeclared ${part.address}`, didYouMean(part.address, names)];
+    // The engine can write the configuration of a single resource in the root module.
+    const canBeGenerated = address.calls.length === 0 && address.target.key === undefined;
+    // With for_each over nothing, nothing is imported.
+    if (!canBeGenerated && findArgument(block.body, "for_each"))
+      return [warning("check/undeclared", summary, `The target must be declared.${suggestion}`, at)];
     return [
-      address.calls.length > 0
+      !canBeGenerated
         ? byEngine(error("check/undeclared", summary, `The target must be declared.${suggestion}`, at))
         : warning(
             "check/undeclared",

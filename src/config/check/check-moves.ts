@@ -61,8 +61,6 @@ function checkEnd(end: WrittenAddress, engine: Engine): Diagnostic[] {
 function checkStillDeclared({ from, to, fromAt }: Move, context: CheckContext): Diagnostic[] {
   // Which instances exist is only known after evaluation.
   if ([...from.calls, from.target].some(({ key }) => key !== undefined)) return [];
-  // What moves into a module within its own module leaves that one declared.
-  if (to.text.startsWith(`${from.text}.`)) return [];
   const found = lookUp(from, context);
   if (found.kind !== "declared") return [];
   // With a key at its other end, a move is about the one instance that has no key.

@@ -13,8 +13,15 @@ export function checkProviders({ index }: CheckContext): Diagnostic[] {
     (item): item is Block => item.kind === "block" && item.type === "provider_meta",
   );
   const users = [...index.resources.values(), ...index.blocks("import")];
+  // In JSON, the blocks in one array share their label.
+  const labelled = new Map(
+    [...index.blocks("provider"), ...metadata].map((block) => [
+      `${block.labelSpans[0]?.start} ${block.source.name}`,
+      block,
+    ]),
+  );
   return [
-    ...[...index.blocks("provider"), ...metadata].flatMap((block) =>
+    ...[...labelled.values()].flatMap((block) =>
       checkProviderName(block.labels[0] ?? "", locateItem(block, block.labelSpans[0])),
     ),
     ...index.blocks("provider").flatMap(checkInstances),

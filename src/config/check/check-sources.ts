@@ -5,7 +5,7 @@ import type { CheckContext } from "./context.ts";
 
 const LOCAL = /^\.\.?[/\\]/;
 /** `[host/]namespace/name/system`, without any subdirectory. */
-const REGISTRY = /^(?:([^/@]+)\/)?[\w-]+\/[\w-]+\/[a-z\d]+$/;
+const REGISTRY = /^(?:([\p{L}\d][^/@]*)\/)?[\w-]+\/[\w-]+\/[a-z\d]+$/u;
 const GIT_HOSTS = ["github.com", "bitbucket.org"];
 
 export function checkSources({ index }: CheckContext): Diagnostic[] {

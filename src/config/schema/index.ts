@@ -29,4 +29,4 @@ export {
 } from "./provider-schema.ts";
 export { type Requirement, requirementOn, wantedVersion } from "./requirement.ts";
 export { type ArgumentRule, type BlockRule, type BodyRule, NEVER } from "./rules.ts";
-export { compareVersions, isConstraint, normalizeConstraints, satisfies } from "./version.ts";
+export { compareVersions, isConstraint, isSatisfiable, normalizeConstraints, satisfies } from "./version.ts";

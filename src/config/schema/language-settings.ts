@@ -104,9 +104,13 @@ export function settingsBlock(since: Since): BlockRule {
           since(1, 0) &&
           block(
             0,
-            body(each("organization hostname token", setting), {
-              workspaces: block(0, body(each("name project tags", setting))),
-            }),
+            body(
+              each("organization hostname token", setting),
+              {
+                workspaces: block(0, body(each("name project tags", setting), {}, { isReadByInit: true })),
+              },
+              { isReadByInit: true },
+            ),
           ),
         provider_meta: block(1, freeArguments(LITERAL)),
         // Only builds with experiments accept it.

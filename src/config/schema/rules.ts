@@ -73,6 +73,8 @@ export interface BodyRule {
   readonly hasSchema?: boolean;
   /** Names that the engine claims and then rejects. */
   readonly reserved?: readonly string[];
+  /** Only an `init` that sets up the backend reads it, so `validate` may accept anything here. */
+  readonly isReadByInit?: boolean;
   /** In JSON, the body is one object and never an array of them. */
   readonly isSingleObject?: boolean;
 }
