@@ -20,7 +20,8 @@ function checkCondition(site: Site): Diagnostic[] {
     return [error("check/invalid", "The condition refers to nothing", detail, locateItem(argument))];
   }
   const address = `var.${owner.labels[0]}`;
-  if (references.some(({ subject }) => subject?.address === address)) return [];
+  // A reference that names nothing is reported as that.
+  if (references.some(({ subject }) => !subject || subject.address === address)) return [];
   const detail = "A validation must test the variable that it belongs to.";
   return [error("check/invalid", `The condition does not refer to ${address}`, detail, locateItem(argument))];
 }
