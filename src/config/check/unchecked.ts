@@ -1,4 +1,11 @@
-import { type Body, describeRejection, type Module, type Note } from "../decode/index.ts";
+import {
+  type Body,
+  describeRejection,
+  describeUnknownType,
+  locateItem,
+  type Module,
+  type Note,
+} from "../decode/index.ts";
 
 /** Whether some part of a module that a provider defines was decoded with no schema for it. */
 export function wentUnchecked({ files, engine }: Module): boolean {
@@ -11,7 +18,7 @@ function hasBlockWithoutSchema({ items }: Body): boolean {
     if (item.kind !== "block") return false;
     const { owner } = item.body.shape;
     if (!item.slot.rule?.schema || !owner?.provider) return hasBlockWithoutSchema(item.body);
-    // A type that the right schema lacks was checked, and is wrong.
-    return !owner.root && !owner.provider.found?.fits;
+    // A type that no admitted release has was checked, and is wrong.
+    return !owner.root && describeUnknownType(item, locateItem(item))?.severity !== "error";
   });
 }

@@ -1,5 +1,5 @@
-import { type Diagnostic, didYouMean, error, type Location, warning } from "../../core/diagnostics/index.ts";
-import { describeEngine, type Engine } from "../schema/index.ts";
+import { type Code, type Diagnostic, didYouMean, error, type Location, warning } from "../../core/diagnostics/index.ts";
+import { describeEngine, type Engine, type Objection } from "../schema/index.ts";
 import type { Block, Note, Owner } from "./model.ts";
 import { isLanguageName, knownNames } from "./shape.ts";
 
@@ -73,15 +73,50 @@ export function describeEngineDependence(name: string, engine: Engine, at: Locat
   return warning("config/engine-dependent", `Terraform and OpenTofu read "${name}" differently`, detail, at);
 }
 
-/** A finding that rests on a provider's schema. It is only a warning if the engine will use another version. */
-export function bySchema<T extends Pick<Diagnostic, "severity" | "detail">>(finding: T, owner: Owner | undefined): T {
+/** What a finding with each code holds against the configuration. With any other code, it is that a name does not exist. */
+const OBJECTIONS: Partial<Record<Code, Objection>> = {
+  "check/missing": "required",
+  "check/read-only": "read-only",
+  "check/too-many": "too-many",
+  "check/wrong-type": "type",
+  "config/wrong-form": "type",
+  "config/wrapped": "type",
+  "config/fields-left-out": "type",
+};
+
+type Finding = Pick<Diagnostic, "severity" | "detail"> & { readonly code?: Code };
+
+/**
+ * A finding that rests on a provider's schema. It stays an error only if every release that the module admits would agree.
+ * `name` is the argument, block or attribute that it is about. Without it, the releases must agree on the whole resource.
+ */
+export function bySchema<T extends Finding>(finding: T, owner: Owner | undefined, name?: string): T {
+  const objection = (finding.code && OBJECTIONS[finding.code]) ?? "no-such-name";
+  const disputedBy = owner?.root && owner.provider?.found?.otherReleases?.disputing(owner.root, objection, name);
+  return weigh(finding, owner, disputedBy);
+}
+
+/** `disputedBy` is the version of another admitted release that may not share the finding. */
+function weigh<T extends Finding>(finding: T, owner: Owner | undefined, disputedBy: string | undefined): T {
   const provider = owner?.provider;
   if (!provider?.found || provider.found.isExact) return finding;
   const { wanted = "", remedy = "" } = provider.advise?.() ?? {};
-  if (provider.found.fits) return { ...finding, detail: `${finding.detail} ${remedy}` };
+  const doubted = (why: string): T => ({ ...finding, severity: "warning", detail: `${finding.detail} ${why}` });
+  if (disputedBy)
+    return doubted(`The module also admits version ${disputedBy}, which differs here. Lock or constrain the version.`);
+  if (provider.found.otherReleases) return { ...finding, detail: `${finding.detail} ${remedy}` };
+  if (provider.found.fits)
+    return doubted(`The module also admits releases whose schemas are not at hand, and may differ. ${remedy}`);
   const used = `${provider.address} ${wanted || NEWEST}`;
   const other = wanted === provider.locked ? `The lock file has ${used}` : `The module uses ${used}`;
-  return { ...finding, severity: "warning", detail: `${finding.detail} ${other}, which may differ. ${remedy}` };
+  return doubted(`${other}, which may differ. ${remedy}`);
+}
+
+/** A warning on a name may be about a newer release's, so it says when the name is more likely a slip. */
+function noteMisspelling(finding: Diagnostic, suggestion: string): Diagnostic {
+  return finding.severity === "warning" && suggestion
+    ? { ...finding, summary: `${finding.summary}, which looks like a misspelling` }
+    : finding;
 }
 
 /** The finding of a note on what the engine rejects. Other notes have none. */
@@ -92,7 +127,8 @@ export function describeRejection(note: Note, engine: Engine): Diagnostic | unde
   if (note.shape.owner && isBeyondSchema(note))
     return warning("schema/missing", `No schema for "${note.name}"`, schemaRemedy(note.shape.owner), note.at);
   const suggestion = note.kind === "unknown" ? didYouMean(note.name, knownNames(note.shape)) : "";
-  return bySchema(describeName(note, engine, suggestion), isLanguageNote(note) ? undefined : note.shape.owner);
+  const owner = isLanguageNote(note) ? undefined : note.shape.owner;
+  return noteMisspelling(bySchema(describeName(note, engine, suggestion), owner, note.name), suggestion);
 }
 
 /** The finding on a resource or the like whose type is not in its provider's schema. */
@@ -100,6 +136,8 @@ export function describeUnknownType({ slot, body, labels }: Block, at: Location)
   const [kind, { owner }, [type = ""]] = [slot.rule?.schema, body.shape, labels];
   const found = owner?.provider?.found;
   if (!kind || !owner || !found || found.borrowedFrom || owner.root) return undefined;
-  const detail = `There is no such ${kind} type in ${describeOwner(owner)}.${didYouMean(type, found.schema.names(kind))}`;
-  return bySchema(error("config/unknown-name", `Unknown ${kind} type "${type}"`, detail, at), owner);
+  const suggestion = didYouMean(type, found.schema.names(kind));
+  const detail = `There is no such ${kind} type in ${describeOwner(owner)}.${suggestion}`;
+  const finding = error("config/unknown-name", `Unknown ${kind} type "${type}"`, detail, at);
+  return noteMisspelling(weigh(finding, owner, found.otherReleases?.withType(kind, type)), suggestion);
 }

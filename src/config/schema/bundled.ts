@@ -61,3 +61,25 @@ export function wantsUnbundledMajor(address: string, constraints: readonly strin
   const first = FIRST_UNBUNDLED.get(bundledAddress(address));
   return first !== undefined && isSatisfiable([...constraints, `>= ${first}`]);
 }
+
+/** The majors that have ended, and whose pack has every name of their last release. */
+const FINISHED_MAJORS = new Map([
+  ["hashicorp/aws", [2, 4, 5]],
+  ["hashicorp/azuread", [2]],
+  ["hashicorp/azurerm", [1, 2]],
+  ["hashicorp/google", [3]],
+  ["hashicorp/helm", [1, 2]],
+  ["hashicorp/kubernetes", [1, 2]],
+]);
+
+/** Whether no later release of this bundled version's major has, or will have, new names. */
+export function isLastOfMajor(address: string, version: string): boolean {
+  return FINISHED_MAJORS.get(bundledAddress(address))?.includes(majorOf(version)) === true;
+}
+
+/** Small utility providers, which so seldom gain a name that their packs speak for later releases too. */
+const SETTLED = ["archive", "cloudinit", "external", "http", "local", "null", "random", "template", "time", "tls"];
+
+export function isSettled(address: string): boolean {
+  return SETTLED.some((name) => bundledAddress(address) === `hashicorp/${name}`);
+}

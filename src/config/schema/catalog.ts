@@ -1,6 +1,7 @@
 import { type Diagnostic, DiagnosticError } from "../../core/diagnostics/index.ts";
 import { BUILT_IN } from "./address.ts";
 import { bundledAddress, isTrailing, relativeOf, wantsUnbundledMajor } from "./bundled.ts";
+import { besideReleases, type OtherReleases, otherAdmitted, type Release } from "./other-releases.ts";
 import type { ProviderSchema } from "./provider-schema.ts";
 import type { Requirement } from "./requirement.ts";
 import { admitsMajor, compareVersions, isPinnedTo, isSatisfiable, majorOf, satisfies } from "./version.ts";
@@ -34,16 +35,16 @@ export interface FoundSchema {
   readonly isExact: boolean;
   /** The engine may well use this version: it is the locked one or, with no lock, it meets the constraints. */
   readonly fits: boolean;
+  /** Present if the schema fits and is not exact, and every other release that the module admits is spoken for. */
+  readonly otherReleases?: OtherReleases;
   /** The related provider that the schema really belongs to. It says nothing about a name that it lacks. */
   readonly borrowedFrom?: string;
   /** Why the engine did not supply a better one. */
   readonly pullFailure?: Diagnostic;
 }
 
-interface Offer {
+interface Offer extends Release {
   readonly origin: FoundSchema["origin"];
-  readonly version: string;
-  open(): ProviderSchema;
 }
 
 /**
@@ -56,7 +57,7 @@ export function findSchema(catalog: Catalog, requirement: Requirement): FoundSch
   if (atHand?.fits && atHand.origin === "cache") return atHand;
   const result = catalog.pull(requirement);
   if ("schema" in result)
-    return accept({ origin: "pulled", version: result.version, open: () => result.schema }, requirement);
+    return accept({ origin: "pulled", version: result.version, open: () => result.schema }, requirement, catalog);
   if (atHand?.fits) return { ...atHand, pullFailure: result.failure };
   throw new DiagnosticError(result.failure);
 }
@@ -73,11 +74,18 @@ export function schemaAtHand(catalog: Catalog, requirement: Requirement): FoundS
   // With no lock, the cache is a last resort, so that a result does not depend on what was pulled for other modules.
   const usesCache = locked !== undefined || catalog.pull || !bundled.some((offer) => fits(offer, requirement));
   const own = choose(usesCache ? [...offersOf(catalog.cache, address, "cache"), ...bundled] : bundled, requirement);
-  if (own) return accept(own, requirement);
+  if (own) return accept(own, requirement, catalog);
   const relative = relativeOf(address);
   const borrowed = relative && choose(offersOf(catalog.bundled, relative, "bundled"), requirement);
   if (!borrowed) return undefined;
-  return { ...accept(borrowed, requirement), isExact: false, fits: false, borrowedFrom: relative };
+  return {
+    schema: borrowed.open(),
+    origin: "bundled",
+    version: borrowed.version,
+    isExact: false,
+    fits: false,
+    borrowedFrom: relative,
+  };
 }
 
 /** The versions of a provider that are cached or bundled, oldest first. */
@@ -113,9 +121,13 @@ function fits({ origin, version }: Offer, { address, locked, constraints }: Requ
   return satisfies(version, constraints) && !isPassedOver;
 }
 
-function accept(offer: Offer, requirement: Requirement): FoundSchema {
+function accept(offer: Offer, requirement: Requirement, { bundled }: Catalog): FoundSchema {
   const { origin, version } = offer;
   const { address, locked, constraints } = requirement;
   const isExact = address === BUILT_IN || (locked ? version === locked : isPinnedTo(version, constraints));
-  return { schema: offer.open(), origin, version, isExact, fits: isExact || fits(offer, requirement) };
+  const found = { schema: offer.open(), origin, version, isExact, fits: isExact || fits(offer, requirement) };
+  if (isExact || !found.fits) return found;
+  const packs = offersOf(bundled, bundledAddress(address), "bundled");
+  const others = otherAdmitted(offer, origin === "pulled", packs, requirement);
+  return others ? { ...found, ...besideReleases(found.schema, others) } : found;
 }

@@ -16,6 +16,7 @@ export {
 export { type FileKind, fileRule } from "./language.ts";
 export { DYNAMIC_BLOCK, SCHEMA_BODY, TEMPLATE } from "./language-common.ts";
 export { fullAddress, LOCK_FILE, type LockFile, parseLockFile } from "./lock-file.ts";
+export type { Objection } from "./other-releases.ts";
 export { decodePack, encodePack, recodePack } from "./pack.ts";
 export {
   type AttributeSchema,
