@@ -46,4 +46,10 @@ const [ours, theirs] = await race(
   () => execute(process.execPath, CLI, "check", root),
   () => execute(TERRAFORM, `-chdir=${root}`, "validate"),
 );
-report(`EKS and its calls, ${copied.size} modules, beside \`validate\``, times(ours, theirs), theirs / ours, "at least", 20);
+report(
+  `EKS and its calls, ${copied.size} modules, beside \`validate\``,
+  times(ours, theirs),
+  theirs / ours,
+  "at least",
+  20,
+);

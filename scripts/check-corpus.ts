@@ -2,13 +2,13 @@
 //   npm run check-corpus -- [--no-engine] REPOSITORY...
 // It exits 1 if the engine accepts such a module.
 import { existsSync } from "node:fs";
-import { decodeModule, fileRole, findString } from "../src/config/decode/index.ts";
-import { indexOf } from "../src/config/modules/index.ts";
-import { engineFiles, readSource } from "../src/files/index.ts";
 import { dirname, join, relative, resolve } from "node:path";
 import { parseArgs } from "node:util";
+import { decodeModule, fileRole, findString } from "../src/config/decode/index.ts";
+import { indexOf } from "../src/config/modules/index.ts";
 import { type Diagnostic, locationData } from "../src/core/diagnostics/index.ts";
 import { check } from "../src/entries/index.ts";
+import { engineFiles, readSource } from "../src/files/index.ts";
 import { copyOf } from "../test/support/files.ts";
 import { initErrors, validateErrors } from "./mutants/validate.ts";
 
@@ -59,12 +59,17 @@ let modules = 0;
 for (const repository of positionals.map((path) => resolve(path))) {
   const result = check([repository]);
   const errors = result.diagnostics.filter(({ severity }) => severity === "error");
-  console.log(`${repository}: ${result.modules} modules, ${result.unchecked} partly unchecked, ${errors.length} errors`);
+  console.log(
+    `${repository}: ${result.modules} modules, ${result.unchecked} partly unchecked, ${errors.length} errors`,
+  );
   modules += result.modules;
   findings.push(...result.diagnostics);
   let copy: string | undefined;
   for (const [module, own] of groupBy(errors, ({ subject }) => (subject ? dirname(subject.source.name) : repository))) {
-    let verdict: Verdict = { kind: "not judged", reason: values["no-engine"] ? "--no-engine" : "it calls a remote module" };
+    let verdict: Verdict = {
+      kind: "not judged",
+      reason: values["no-engine"] ? "--no-engine" : "it calls a remote module",
+    };
     if (!values["no-engine"] && !callsRemote(module)) {
       copy ??= copyOf(repository);
       verdict = judge(join(copy, relative(repository, module)));
@@ -78,5 +83,6 @@ for (const repository of positionals.map((path) => resolve(path))) {
 console.log(`\n${modules} modules`);
 for (const [key, { length }] of [...groupBy(findings, ({ severity, code }) => `${severity} ${code}`)].sort())
   console.log(`${String(length).padStart(6)} ${key}`);
-for (const [kind, { length }] of groupBy(verdicts, ({ kind }) => kind)) console.log(`Modules with errors, ${kind}: ${length}`);
+for (const [kind, { length }] of groupBy(verdicts, ({ kind }) => kind))
+  console.log(`Modules with errors, ${kind}: ${length}`);
 if (verdicts.some(({ kind }) => kind === "FALSE ERROR")) process.exitCode = 1;

@@ -15,7 +15,10 @@ test("check agrees with terraform validate on a sample of mutants", needsEngine,
     assert.deepEqual(judge(baseline.files).check, [], baseline.name);
     return mutantsOf(baseline, EACH, "1").map(({ kind, change, files }) => {
       const verdicts = judge(files);
-      return { outcome: outcomeOf(verdicts), text: `${baseline.name}, ${kind}, ${change}: ${describeVerdicts(verdicts)}` };
+      return {
+        outcome: outcomeOf(verdicts),
+        text: `${baseline.name}, ${kind}, ${change}: ${describeVerdicts(verdicts)}`,
+      };
     });
   });
   const having = (wanted) => results.filter(({ outcome }) => outcome === wanted).map(({ text }) => text);

@@ -9,6 +9,13 @@ const pet = (body) => `resource "random_pet" "a" {\n${body}\n}\n`;
 const request = (body) => `resource "tls_cert_request" "a" {\nprivate_key_pem = "x"\n${body}\n}\n`;
 const json = (type, a) => ({ "main.tf.json": { resource: { [type]: { a } } } });
 const hcl = (text) => ({ "main.tf": text });
+const pinned = (name, version) => ({
+  "versions.tf.json": { terraform: { required_providers: { [name]: { version } } } },
+});
+const configMap = (body) => ({
+  ...hcl(`resource "kubernetes_config_map_v1" "a" {\n${body}\n}`),
+  ...pinned("kubernetes", "3.1.0"),
+});
 const child = { "m/main.tf": 'variable "size" { type = number }\n' };
 const findings = (files) => check([directory(files)]);
 
@@ -44,13 +51,8 @@ const ERRORS = [
   ],
   ["count beside for_each", hcl(pet("count = 1\nfor_each = {}")), "check/too-many", /for_each/],
   ["two lifecycle blocks", hcl(pet("lifecycle {}\nlifecycle {}")), "check/too-many", /lifecycle/],
-  ["a missing block", hcl('resource "kubernetes_config_map_v1" "a" {}'), "check/missing", /metadata/],
-  [
-    "too many blocks",
-    hcl('resource "kubernetes_config_map_v1" "a" {\nmetadata {}\nmetadata {}\n}'),
-    "check/too-many",
-    /metadata/,
-  ],
+  ["a missing block", configMap(""), "check/missing", /metadata/],
+  ["too many blocks", configMap("metadata {}\nmetadata {}"), "check/too-many", /metadata/],
   ["a block written as an argument", hcl(request("subject = {}")), "config/wrong-form", /is a block/],
   ["an argument written as a block", hcl(pet("keepers {}")), "config/wrong-form", /is an argument/],
   ["a wrongly typed constant", hcl(pet('length = "two"')), "check/wrong-type", /a number is required/],
@@ -151,9 +153,10 @@ describe("errors", { concurrency: 2 }, () => {
 });
 
 test("fields left out of an attribute that looks like blocks", () => {
-  const [finding] = findings(
-    json("aws_security_group", { ingress: [{ from_port: 1, to_port: 1, protocol: "tcp", self: true }] }),
-  ).diagnostics;
+  const [finding] = findings({
+    ...json("aws_security_group", { ingress: [{ from_port: 1, to_port: 1, protocol: "tcp", self: true }] }),
+    ...pinned("aws", "6.46.0"),
+  }).diagnostics;
   assert.deepEqual([finding.severity, finding.code], ["error", "config/fields-left-out"]);
   assert.match(
     finding.detail,
@@ -239,7 +242,7 @@ test("the command reports as text, JSON and SARIF, and its exit code tells findi
   );
   const { version, runs } = JSON.parse(command(join(cwd, "a b"), "--format", "sarif").stdout);
   assert.deepEqual(
-    [version, runs[0].tool.driver.rules, runs[0].results[0].level],
+    [version, runs[0].tool.driver.rules.map(({ id }) => ({ id })), runs[0].results[0].level],
     ["2.1.0", [{ id: "config/unknown-name" }], "error"],
   );
   assert.deepEqual(runs[0].results[0].locations[0].physicalLocation, {

@@ -8,6 +8,10 @@ import { assertRefused, attempt, instances, outputs } from "./support/resolving.
 const OTHER_VERSION = {
   ".terraform.lock.hcl": 'provider "registry.terraform.io/hashicorp/aws" { version = "6.999.0" }',
 };
+// Every release of this major lacks what its pack lacks.
+const ENDED = 'terraform {\n required_providers { aws = { version = "~> 5.0" } }\n}\n';
+const assertRefusedUnderEnded = (files, message) =>
+  assertRefused({ ...(typeof files === "string" ? { "main.tf": files } : files), "versions.tf": ENDED }, message);
 const MISSPELLED = { "main.tf.json": { resource: { aws_instance: { a: { instanceType: "t3.micro" } } } } };
 const INSTANCES = `
   resource "aws_instance" "one" { ami = "a" }
@@ -17,12 +21,18 @@ const INSTANCES = `
 const using = (expression) => `${INSTANCES}output "o" { value = ${expression} }`;
 
 test("a name that the schema lacks is an error, in either syntax and with no instances", () => {
-  assertRefused(MISSPELLED, /Unknown name "instanceType".*"instance_type".*schema pull/);
-  assertRefused('resource "aws_instance" "a" {\n count = 0\n root_block_device { size = 1 }\n}', /Unknown name "size"/);
-  assertRefused('resource "aws_instance" "a" {\n tags {}\n}', /an argument, not a block/);
-  assertRefused('resource "aws_instanse" "a" {}', /Unknown resource type.*"aws_instance"/);
-  assertRefused(
-    { "main.tf": 'module "m" {\n source = "./m"\n count = 0\n}', "m/main.tf": 'data "aws_region" "a" { nope = 1 }' },
+  assertRefusedUnderEnded(MISSPELLED, /Unknown name "instanceType".*"instance_type".*schema pull/);
+  assertRefusedUnderEnded(
+    'resource "aws_instance" "a" {\n count = 0\n root_block_device { size = 1 }\n}',
+    /Unknown name "size"/,
+  );
+  assertRefusedUnderEnded('resource "aws_instance" "a" {\n tags {}\n}', /an argument, not a block/);
+  assertRefusedUnderEnded('resource "aws_instanse" "a" {}', /Unknown resource type.*"aws_instance"/);
+  assertRefusedUnderEnded(
+    {
+      "main.tf": 'module "m" {\n source = "./m"\n count = 0\n}',
+      "m/main.tf": `${ENDED}data "aws_region" "a" { nope = 1 }`,
+    },
     /Unknown name "nope"/,
   );
 });
@@ -45,9 +55,12 @@ const LACKING = [
 
 test("a reference to an attribute that the schema lacks is an error", () => {
   for (const expression of [...LACKING, "aws_instance.one.root_block_device[0].size"])
-    assertRefused({ "main.tf": using(expression), t: "${it.publicIp}" }, /^No such attribute: aws_\w+ has no[^\n]*$/);
-  assertRefused(using(LACKING[0]), /"publicIp".*"public_ip"/);
-  assertRefused(
+    assertRefusedUnderEnded(
+      { "main.tf": using(expression), t: "${it.publicIp}" },
+      /^No such attribute: aws_\w+ has no[^\n]*$/,
+    );
+  assertRefusedUnderEnded(using(LACKING[0]), /"publicIp".*"public_ip"/);
+  assertRefusedUnderEnded(
     { "main.tf": INSTANCES, "o.tf.json": { output: { o: { value: "${aws_instance.many[*].publicIp}" } } } },
     /No such attribute/,
   );
@@ -67,7 +80,7 @@ test("try does not take its fallback for an attribute that another version may h
 });
 
 test("eval minds only the attributes that it uses", () => {
-  const options = { directory: directory({ "main.tf": using("aws_instance.one.publicIp") }), env: {} };
+  const options = { directory: directory({ "main.tf": ENDED + using("aws_instance.one.publicIp") }), env: {} };
   assert.equal(evaluate("aws_instance.one.ami", options).text, '"a"\n');
   assert.deepEqual(codes(evaluate("aws_instance.one.publicIp", options)), ["error hcl/evaluation"]);
 });

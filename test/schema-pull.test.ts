@@ -147,7 +147,7 @@ describe("with the real engines", needsEngine, () => {
     const check = () => JSON.parse(cli(["check", root, "--format", "json"], { env }).stdout);
     const [, target] = /"terrajson schema pull '(.*?)'"/.exec(check().diagnostics[0].detail);
     assert.equal(cli(["schema", "pull", target], { env }).stdout, "acme/tls  1.2.0  cache\n");
-    assert.deepEqual(check(), { files: 2, modules: 2, unchecked: 0, diagnostics: [] });
+    assert.deepEqual(check(), { files: 2, modules: 2, unchecked: 0, silenced: 0, diagnostics: [] });
   });
 
   test("every command that takes --schema takes --pull", () => {

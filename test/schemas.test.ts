@@ -159,7 +159,7 @@ test("google's pack serves google-beta, and what it lacks has no schema", () => 
     versioning: { enabled: true },
   });
   assert.match(convert(known.text, { to: "hcl", verify: true }).text, /labels = \{[\s\S]*versioning \{/);
-  assert.deepEqual(check([known]), { files: 1, modules: 1, unchecked: 0, diagnostics: [] });
+  assert.deepEqual(check([known]), { files: 1, modules: 1, unchecked: 0, silenced: 0, diagnostics: [] });
   for (const input of [
     beta("google_storage_bucket", { name: "a", location: "b", only_in_beta: { a: 1 } }),
     beta("google_only_in_beta", { rule: { a: 1 } }),

@@ -46,5 +46,7 @@ function isError({ severity }: EngineDiagnostic): boolean {
 }
 
 function onlyErrors(diagnostics: readonly EngineDiagnostic[]): EngineError[] {
-  return diagnostics.filter(isError).map(({ summary, detail, range }) => ({ summary, detail, isPlaced: range !== undefined }));
+  return diagnostics
+    .filter(isError)
+    .map(({ summary, detail, range }) => ({ summary, detail, isPlaced: range !== undefined }));
 }

@@ -115,8 +115,12 @@ export function createProgram(finish: (code: ExitCode) => void): Command {
       .description("report what the engine would reject or silently misread, without init")
       .argument("<path...>", "files, modules or trees of modules, or - for standard input"),
   )
-    .addOption(formatOption("of the findings", "sarif"))
-    .addHelpText("after", examples("check .", "check generated.tf.json --format sarif"))
+    .option("--strict", "exit 1 for warnings too")
+    .addOption(formatOption("of the findings", "sarif", "github"))
+    .addHelpText(
+      "after",
+      examples("check .", "check infra --strict --format github", "check generated.tf.json --format sarif"),
+    )
     .action(async (paths, flags) =>
       finish(await (await import("./check.ts")).runCheck(paths, flags, manifest.version)),
     );

@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import { checkModule, wentUnchecked } from "../../config/check/index.ts";
+import { checkModule, silence, wentUnchecked } from "../../config/check/index.ts";
 import { sayOnce } from "../../config/convert/index.ts";
 import { type DecodeOptions, findString } from "../../config/decode/index.ts";
 import { isLocalSource, type LoadedModule } from "../../config/modules/index.ts";
@@ -20,6 +20,8 @@ export interface CheckResult {
   readonly modules: number;
   /** How many of the modules went unchecked in part, for want of a provider's schema. */
   readonly unchecked: number;
+  /** How many findings `terrajson-ignore` comments silenced. */
+  readonly silenced: number;
   readonly diagnostics: readonly Diagnostic[];
 }
 
@@ -52,6 +54,7 @@ class CheckRun {
   private readonly modules = new Map<string | Job, Progress>();
   private readonly followed = new Set<string>();
   private readonly diagnostics = new Set<Diagnostic>();
+  private silenced = 0;
 
   constructor(settings: DecodeOptions, given: readonly string[]) {
     this.settings = settings;
@@ -81,6 +84,7 @@ class CheckRun {
       files: modules.reduce((sum, { files }) => sum + files.size, 0),
       modules: modules.length,
       unchecked: modules.filter(({ isUnchecked }) => isUnchecked).length,
+      silenced: this.silenced,
       diagnostics: [...this.diagnostics].filter(sayOnce()),
     };
   }
@@ -91,7 +95,9 @@ class CheckRun {
     if (wanted.length === 0) return;
     for (const { name } of wanted) progress.files.add(basename(name));
     progress.isUnchecked ||= wentUnchecked(module.index.module);
-    for (const finding of checkModule(module, wanted)) this.diagnostics.add(finding);
+    const { remaining, count } = silence(checkModule(module, wanted), module.index.module, wanted);
+    this.silenced += count;
+    for (const finding of remaining) this.diagnostics.add(finding);
   }
 
   /** Checks the local modules that a module calls, where they lie outside the given directories. */

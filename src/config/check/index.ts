@@ -1,4 +1,5 @@
 export { checkModule } from "./check-module.ts";
 export type { CheckContext } from "./context.ts";
-export { sarifLog } from "./sarif.ts";
+export { type Explanation, sarifLog } from "./sarif.ts";
+export { silence } from "./silence.ts";
 export { wentUnchecked } from "./unchecked.ts";

@@ -7,7 +7,7 @@ export {
   itemName,
   plainArgument,
 } from "./block-forms.ts";
-export { commentLines, labelClosing, labelComment, labelOwn } from "./comments.ts";
+export { commentLines, labelClosing, labelComment, labelOwn, readBodyComments } from "./comments.ts";
 export {
   constantOf,
   convertToDeclared,

@@ -59,6 +59,7 @@ export const CODES = [
   "check/reference-as-text",
   "check/comment-as-data",
   "check/twin-files",
+  "check/ignore-comment",
   "yaml/syntax",
   "yaml/ambiguous",
   "typejson/rule",
