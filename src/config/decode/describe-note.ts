@@ -79,6 +79,7 @@ const OBJECTIONS: Partial<Record<Code, Objection>> = {
   "check/read-only": "read-only",
   "check/too-many": "too-many",
   "check/wrong-type": "type",
+  "check/invalid": "type",
   "config/wrong-form": "type",
   "config/wrapped": "type",
   "config/fields-left-out": "type",
