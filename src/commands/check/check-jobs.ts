@@ -30,6 +30,8 @@ export interface Job {
   readonly directory: string | undefined;
   /** It was found under a directory that was given, so the local modules that it calls are checked too. */
   readonly followsCalls: boolean;
+  /** Whether another module calls it. Absent where nothing was searched for one. */
+  readonly isCalled?: boolean | undefined;
   /** Throws a `DiagnosticError` if it cannot be read. */
   read(): JobInput;
 }
@@ -41,6 +43,7 @@ interface Request {
   readonly named: Map<string, string>;
   /** Present if the whole directory is wanted. */
   load?: () => ReadModule;
+  isCalled?: boolean | undefined;
 }
 
 /** One job for each module, in the order of the inputs, however many of them lead to it. */
@@ -64,6 +67,9 @@ export function jobsOf(inputs: readonly Input[], options: JobOptions): Job[] {
       get followsCalls() {
         return request.load !== undefined;
       },
+      get isCalled() {
+        return request.isCalled;
+      },
       read: () => readRequest(request, disk),
     });
     return request;
@@ -72,7 +78,11 @@ export function jobsOf(inputs: readonly Input[], options: JobOptions): Job[] {
   for (const [at, input] of inputs.entries()) {
     if (typeof input !== "string") jobs.push(...(texts.get(at) ?? []));
     else if (isDirectory(input))
-      for (const { directory = input, load } of modulesOf([input], options)) requestFor(directory).load ??= load;
+      for (const { directory = input, load, isCalled } of modulesOf([input], options)) {
+        const request = requestFor(directory);
+        request.load ??= load;
+        request.isCalled ||= isCalled;
+      }
     else if (fileRole(input)) requestFor(dirname(input)).named.set(basename(input), input);
     else jobs.push(loneJob(disk, () => DISK.read(input), options));
   }

@@ -1,11 +1,12 @@
 import { basename } from "node:path";
-import { checkModule, silence, wentUnchecked } from "../../config/check/index.ts";
+import { type CheckContext, checkModule, silence, wentUnchecked } from "../../config/check/index.ts";
 import { sayOnce } from "../../config/convert/index.ts";
 import { type DecodeOptions, findString } from "../../config/decode/index.ts";
 import { isLocalSource, type LoadedModule } from "../../config/modules/index.ts";
 import type { Diagnostic, Source } from "../../core/diagnostics/index.ts";
 import { DISK, describeFailure, isDirectory, isWithin, realPath } from "../../files/index.ts";
 import { decodeOptions, type Input, noConfiguration, type ReadOptions } from "../../files/trees/index.ts";
+import { contextOf, looksLikeRoot } from "./check-context.ts";
 import { type Job, type JobInput, type JobOptions, jobsOf } from "./check-jobs.ts";
 
 export interface CheckOptions extends ReadOptions, JobOptions {
@@ -69,7 +70,8 @@ class CheckRun {
         directory === undefined ? tree.open(read(), this.settings) : tree.openPlanned(directory, read, this.settings);
       const { files, failures = [] }: JobInput = module.input;
       for (const failure of failures) this.diagnostics.add(failure);
-      this.checkFiles(module, files, progress);
+      const isCalled = job.isCalled ?? (directory !== undefined && directory !== "." && !looksLikeRoot(module.index));
+      this.checkFiles(contextOf(module, isCalled, tree.fileSystem === DISK), files, progress);
       if (job.followsCalls) this.followCalls(module);
     } catch (thrown) {
       const failure = describeFailure(thrown, directory ?? "");
@@ -90,7 +92,7 @@ class CheckRun {
   }
 
   /** Every finding of every module passes through here. */
-  private checkFiles(module: LoadedModule, files: readonly Source[], progress: Progress): void {
+  private checkFiles(module: CheckContext, files: readonly Source[], progress: Progress): void {
     const wanted = files.filter(({ name }) => !progress.files.has(basename(name)));
     if (wanted.length === 0) return;
     for (const { name } of wanted) progress.files.add(basename(name));
@@ -110,7 +112,7 @@ class CheckRun {
       this.followed.add(real);
       for (const failure of called.input.unread?.values() ?? []) this.diagnostics.add(failure);
       const files = called.index.files.map(({ source }) => source);
-      if (files.length > 0) this.checkFiles(called, files, this.progressOf(real));
+      if (files.length > 0) this.checkFiles(contextOf(called, true, true), files, this.progressOf(real));
       this.followCalls(called);
     }
   }

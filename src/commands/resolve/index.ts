@@ -1,2 +1,3 @@
+export { createHost } from "./host.ts";
 export { type EvaluateResult, evaluate, type ResolveResult, resolve } from "./resolve-directory.ts";
 export type { ResolveOptions } from "./root-module.ts";

@@ -1,13 +1,19 @@
 // Finds the faults in a module's expressions. What `validate` rejects is an error. What it passes over, so that
 // only a plan that gets there would fail, is a warning.
-import { type Diagnostic, didYouMean, error, type Location, locate } from "../../core/diagnostics/index.ts";
+import {
+  type Diagnostic,
+  didYouMean,
+  error,
+  type Location,
+  locate,
+  type Source,
+} from "../../core/diagnostics/index.ts";
 import { type Embedded, type Expression, innermostFirst, type Problem, spanInFile } from "../../core/hcl/index.ts";
 import { bySchema, isTemplate, type Owner } from "../decode/index.ts";
-import { locateReference, providerAddress, referencesAt, type Site, sitesIn } from "../modules/index.ts";
+import { locateReference, providerAddress, providerOf, referencesAt, type Site, sitesIn } from "../modules/index.ts";
 import { Assumptions, type Depth, faultOfCall } from "./assumptions.ts";
 import { checkResult } from "./check-results.ts";
 import type { CheckContext } from "./context.ts";
-import { providerOf } from "./dependencies.ts";
 import { checkReference, takesType } from "./reference-rules.ts";
 import { provisionersAt } from "./reference-scopes.ts";
 
@@ -107,19 +113,21 @@ class ExpressionChecker {
   private faults(site: Site, depth: Depth): Fault[] {
     return this.at(depth)
       .evaluate(site)
-      .flatMap(({ value, problems }): Fault[] => {
-        if (problems.length > 0)
-          return problems.flatMap((problem) => (problem.isAbort ? [] : describeProblem(problem, site)));
-        return checkResult(site, value, this.context).map((finding) => ({
-          finding,
-          isSure: finding.code === "check/wrong-type",
-        }));
-      });
+      .flatMap(({ value, problems }): Fault[] =>
+        problems.length === 0
+          ? checkResult(site, value, this.context).map((finding) => ({
+              finding,
+              isSure: finding.code === "check/wrong-type",
+            }))
+          : problems
+              .filter(({ isAbort }) => !isAbort)
+              .map((problem) => ({ finding: describeProblem(problem, site), isSure: !problem.isDisagreement })),
+      );
   }
 
   private faultyCalls({ argument: { expression, source } }: Site): Diagnostic[] {
     const find = (root: Expression, within: Embedded | undefined): Diagnostic[] =>
-      innermostFirst(root, (node) => node.kind !== "embedded" && !takesType(node)).flatMap((node) => {
+      innermostFirst(root, (node) => node.kind !== "embedded" && !takesType(node) && !excuses(node)).flatMap((node) => {
         if (node.kind === "embedded") return find(node.inner, node);
         const fault = node.kind === "call" ? faultOfCall(node, this.context) : undefined;
         if (!fault || node.kind !== "call") return [];
@@ -143,29 +151,33 @@ class ExpressionChecker {
   }
 }
 
+/** A module may well try a function that only some releases have. */
+function excuses(node: Expression): boolean {
+  return node.kind === "call" && ["try", "can", "core::try", "core::can"].includes(node.name);
+}
+
 function sentence(message: string): string {
   return /[.?]$/.test(message) ? message : `${message}.`;
 }
 
-function describeProblem(problem: Problem, site: Site): Fault {
+/** The exact place of a problem, also within a JSON string. */
+export function locateProblem({ inner, start, end }: Problem, source: Source): Location {
+  return locate(source, inner ? spanInFile(inner.span, inner.within, source.text) : { start, end });
+}
+
+function describeProblem(problem: Problem, site: Site): Diagnostic {
   const { name, source } = site.argument;
-  const { inner, missing } = problem;
-  const at: Location = locate(source, inner ? spanInFile(inner.span, inner.within, source.text) : problem);
-  if (!missing)
-    return {
-      finding: error("hcl/evaluation", `Cannot evaluate "${name}"`, sentence(problem.message), at),
-      isSure: false,
-    };
+  const { missing } = problem;
+  const at = locateProblem(problem, source);
+  if (!missing) return error("hcl/evaluation", `Cannot evaluate "${name}"`, sentence(problem.message), at);
   const hint = didYouMean(missing.name, missing.others);
   const { subject } = referencesAt(site).find((each) => locateReference(each).span?.start === at.span?.start) ?? {};
-  const finding =
-    subject?.kind === "call"
-      ? error(
-          "check/undeclared",
-          `${subject.address} has no output "${missing.name}"`,
-          `The module does not declare it.${hint}`,
-          at,
-        )
-      : error("config/unknown-name", "No such attribute", `The value has no "${missing.name}".${hint}`, at);
-  return { finding, isSure: true };
+  return subject?.kind === "call"
+    ? error(
+        "check/undeclared",
+        `${subject.address} has no output "${missing.name}"`,
+        `The module does not declare it.${hint}`,
+        at,
+      )
+    : error("config/unknown-name", "No such attribute", `The value has no "${missing.name}".${hint}`, at);
 }

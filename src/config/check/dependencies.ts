@@ -1,7 +1,12 @@
-// What waits for what in a module, also through the modules that it calls.
-import { asTraversal, type Expression } from "../../core/hcl/index.ts";
 import { type Block, findArgument } from "../decode/index.ts";
-import { providerAddress, type Reference, referencesOf, resourceAddress } from "../modules/index.ts";
+import {
+  providerAddress,
+  providerNamed,
+  providerOf,
+  type Reference,
+  referencesOf,
+  resourceAddress,
+} from "../modules/index.ts";
 import type { CheckContext } from "./context.ts";
 
 export interface Dependency {
@@ -117,20 +122,10 @@ function nodeOf({ site: { argument, blocks } }: Reference): string | undefined {
   }
 }
 
-function providerName(node: Expression): string {
-  const { root = "", steps = [] } = asTraversal(node) ?? {};
-  return [root, ...steps.flatMap((step) => ("name" in step ? step.name : []))].join(".");
-}
-
-export function providerOf({ body, labels: [type = ""] }: Block): string {
-  const named = findArgument(body, "provider");
-  return named ? providerName(named.expression) : (type.split("_")[0] ?? "");
-}
-
 /** The caller's node for a called module's node of a provider. */
 function passedProvider(call: Block, node: string): string | undefined {
   const map = findArgument(call.body, "providers")?.expression;
   if (map?.kind !== "object") return node;
-  const entry = map.entries.find(({ key }) => `provider.${providerName(key)}` === node);
-  return entry && `provider.${providerName(entry.value)}`;
+  const entry = map.entries.find(({ key }) => `provider.${providerNamed(key)}` === node);
+  return entry && `provider.${providerNamed(entry.value)}`;
 }

@@ -1,3 +1,4 @@
+export { checkReferences, locateProblem } from "./check-expressions.ts";
 export { checkModule } from "./check-module.ts";
 export type { CheckContext } from "./context.ts";
 export { type Explanation, sarifLog } from "./sarif.ts";

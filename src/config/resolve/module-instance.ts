@@ -12,6 +12,7 @@ import {
   unknownBecause,
   type Value,
 } from "../../core/value/index.ts";
+import { locateProblem } from "../check/index.ts";
 import {
   type Argument,
   type Block,
@@ -111,10 +112,14 @@ export class ModuleInstance implements Evaluator {
     if (!problem) return value;
     if (problem.doubt) {
       const severity = reaction === "warn" ? "warning" : problem.doubt.severity;
-      this.setting.report(describeDoubt({ ...problem.doubt, severity }, locateItem(argument)));
+      this.setting.report(describeDoubt({ ...problem.doubt, severity }, locateProblem(problem, argument.source)));
       return value;
     }
-    this.setting[reaction](`Cannot evaluate "${argument.name}"`, sentenceOf(problem), locateItem(argument, problem));
+    this.setting[reaction](
+      `Cannot evaluate "${argument.name}"`,
+      sentenceOf(problem),
+      locateProblem(problem, argument.source),
+    );
     return unknownBecause("it has an error");
   }
 

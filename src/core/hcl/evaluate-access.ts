@@ -18,9 +18,8 @@ import type { Evaluation } from "./evaluation.ts";
 /** `object.name`. Unless it `isWritten` so, the name may be a secret. */
 export function getMember(object: Value, name: string, span: Span, run: Evaluation, isWritten: boolean = false): Value {
   const fail = (others: Iterable<string>): Value => {
-    const missing = isWritten && { missing: { name, others: run.isSensitive ? [] : [...others] } };
-    run.keep([{ start: span.start, end: span.end, message: "The value has no such attribute or key", ...missing }]);
-    return UNKNOWN;
+    const more = isWritten ? { missing: { name, others: run.isSensitive ? [] : [...others] } } : {};
+    return run.fail(span, "The value has no such attribute or key", UNKNOWN, more);
   };
   if ("entries" in object) return object.entries.get(name.normalize("NFC")) ?? fail(object.entries.keys());
   if (object.kind !== "unknown") return run.fail(span, `A ${object.kind} value has no attributes`);

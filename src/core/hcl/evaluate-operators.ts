@@ -89,7 +89,7 @@ export function evaluateConditional(node: Conditional, evaluate: Evaluate, run: 
   const whenTrue = run.tentatively(() => evaluate(node.whenTrue));
   const whenFalse = run.tentatively(() => evaluate(node.whenFalse));
   const type = resultType(whenTrue[0], whenFalse[0]);
-  if (!type) return run.fail(node, "The two results have types that do not agree");
+  if (!type) return run.fail(node, "The two results have types that do not agree", UNKNOWN, { isDisagreement: true });
   const condition = run.requireIfKnown(evaluate(node.condition), BOOL, node.condition, "condition");
   run.operand(whenTrue[0]);
   run.operand(whenFalse[0]);

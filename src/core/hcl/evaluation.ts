@@ -19,6 +19,8 @@ export interface Problem extends Span {
   readonly inner?: { readonly span: Span; readonly within: Embedded };
   /** For an attribute that is written by name and is not there: that name, and those that are. */
   readonly missing?: { readonly name: string; readonly others: readonly string[] };
+  /** It is the two results of a condition that disagree. One that fails when it is evaluated would not count. */
+  readonly isDisagreement?: boolean;
   /** The evaluation was ended, as by a limit, so the expression may well be sound. */
   readonly isAbort?: boolean;
 }
@@ -70,8 +72,8 @@ export class Evaluation {
     return value;
   }
 
-  fail(span: Span, message: string, result: Value = UNKNOWN): Value {
-    this.problems.push({ start: span.start, end: span.end, message });
+  fail(span: Span, message: string, result: Value = UNKNOWN, more: Partial<Problem> = {}): Value {
+    this.problems.push({ start: span.start, end: span.end, message, ...more });
     return result;
   }
 

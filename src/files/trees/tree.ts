@@ -143,6 +143,8 @@ export function noConfiguration(): DiagnosticError {
 export interface PendingModule {
   /** Absent for a text that is on no disk. */
   readonly directory: string | undefined;
+  /** Whether another module of its tree calls it. Absent if it is not from a tree. */
+  readonly isCalled?: boolean;
   /** Throws a `DiagnosticError` if a file cannot be read. */
   load(): ReadModule;
 }
@@ -156,6 +158,10 @@ export function modulesOf(inputs: readonly Input[], options: WalkOptions, isEdit
     const tree = new Tree(input, options);
     const isWanted = (entry: Entry): boolean =>
       !entry.isIgnored && !(isEditing ? tree.isData(entry) : tree.isOnlyData(entry));
-    return tree.modules().map((module) => ({ directory: module.path, load: () => tree.load(module, isWanted) }));
+    return tree.modules().map((module) => ({
+      directory: module.path,
+      isCalled: tree.graph.callersOf(module.path).length > 0,
+      load: () => tree.load(module, isWanted),
+    }));
   });
 }
