@@ -78,7 +78,7 @@ test("all findings come in one run, each at its exact place, with the nearest na
 });
 
 test("a fault is not reported again where its value is used", () => {
-  const text = `locals {\n  a = { x = 1 }.y\n  b = local.a.z + var.nope.q\n}\n${output("upper(local.a, ) == local.b[0]")}`;
+  const text = `locals {\n  a = { x = 1 }.y\n  b = [local.a.z, var.nope.q]\n}\n${output("upper(local.a) == local.b[0].r")}`;
   assert.deepEqual(
     pointed({ "a.tf": text }).map(([place]) => place),
     ["{ x = 1 }.y", "var.nope"],

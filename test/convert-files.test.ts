@@ -119,7 +119,9 @@ describe("--out", () => {
 
   test("finds the ignored output of a CDKTF project", () => {
     const files = { ".gitignore": "cdktf.out\nnode_modules", "cdktf.out/s/cdk.tf": A, "node_modules/x/a.tf": A };
-    assert.deepEqual(names(mirror(directory(files)).out), [".gitignore", "cdktf.out/s/cdk.tf.json"]);
+    const root = directory(files);
+    const { out } = mirror(root);
+    assert.deepEqual([names(out), cli(["verify", root, out]).status], [[".gitignore", "cdktf.out/s/cdk.tf.json"], 0]);
   });
 
   test("counts the modules that had no schema", () => {

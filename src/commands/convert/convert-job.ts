@@ -15,7 +15,7 @@ import { type Directory, engineEntries } from "../../files/trees/index.ts";
 import { holds, settle } from "../../files/write/index.ts";
 import { withFreeNames } from "./free-names.ts";
 import { replaceSources, Surroundings } from "./in-place.ts";
-import { describeDataUse } from "./left-alone.ts";
+import { describeDataUses } from "./left-alone.ts";
 import { Mirror } from "./mirror.ts";
 
 /** One module's worth of work. */
@@ -102,9 +102,7 @@ export function runJob(
         translations,
         job.names.filter((name) => !leftovers.has(name)),
       ),
-      ...[...data]
-        .filter(([path]) => fileRole(path)?.syntax !== settings.to)
-        .map(([path, use]) => describeDataUse(path, use)),
+      ...describeDataUses([...data].filter(([path]) => fileRole(path)?.syntax !== settings.to)),
       ...(around?.checkLinks(sources) ?? []),
     ];
     if (hasErrors(diagnostics) || translations.length === 0) return { translations, diagnostics, isUnchecked };

@@ -59,7 +59,7 @@ export async function convertPaths(
     const into = out && (distinct.length > 1 ? join(out, basename(resolve(root))) : out);
     const open = (path: string): Tree => new Tree(path, { ignore: options.ignore, exclude: out, write });
     const tree = open(root);
-    const generated = into && tree.modules().length === 0 ? generatedDirectories(tree) : [];
+    const generated = into ? tree.generatedDirectories() : [];
     return [
       { into, tree },
       ...generated.map((path) => ({ into: join(into ?? "", relative(root, path)), tree: open(path) })),
@@ -144,9 +144,4 @@ export async function convertPaths(
     modules,
     diagnostics: [...modules.flatMap(({ diagnostics }) => diagnostics), ...unknown, ...copying, ...strangers],
   };
-}
-
-/** A CDKTF project ignores its output, and has no other configuration. */
-function generatedDirectories({ directories }: Tree): string[] {
-  return directories.flatMap(({ ignored = [] }) => ignored).filter((path) => basename(path) === "cdktf.out");
 }

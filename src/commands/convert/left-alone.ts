@@ -1,5 +1,6 @@
 // What conversion says of the files that a configuration reads, or may read, as data.
 import { basename, join, relative, resolve } from "node:path";
+import { appendTo } from "../../core/collections/index.ts";
 import { type Diagnostic, type Location, locatePath, warning } from "../../core/diagnostics/index.ts";
 import { isWithin } from "../../files/index.ts";
 import { type DataUse, kindAt, leadsTo, type PathGraph, type Tree } from "../../files/trees/index.ts";
@@ -24,7 +25,22 @@ export function notCopied({ root, graph }: Tree, out: string): Diagnostic[] {
     : [];
 }
 
-export function describeDataUse(path: string, { named, isCertain, staysWith }: DataUse): Diagnostic {
+/** One warning for each expression that keeps some of a module's files. */
+export function describeDataUses(uses: readonly (readonly [path: string, use: DataUse])[]): Diagnostic[] {
+  const byExpression = new Map<Location, (typeof uses)[number][]>();
+  for (const each of uses) appendTo(byExpression, each[1].named.at, each);
+  return [...byExpression.values()].flatMap(([first, ...others]) => {
+    if (!first) return [];
+    const finding = describeDataUse(...first);
+    if (others.length === 0) return finding;
+    return {
+      ...finding,
+      detail: `${finding.detail} The same goes for ${others.map(([path]) => basename(path)).join(", ")}.`,
+    };
+  });
+}
+
+function describeDataUse(path: string, { named, isCertain, staysWith }: DataUse): Diagnostic {
   const reason = isCertain
     ? "The configuration uses it by its path, so it must keep its name and its content."
     : "This path in the configuration may lead to it. If it does not, convert the file's own directory by itself.";

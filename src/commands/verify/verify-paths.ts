@@ -103,6 +103,9 @@ class Verifier {
     ) as [Tree, Tree];
     const [lefts, rights] = [modulesIn(left, right), modulesIn(right, left)];
     const paths = new Set([...lefts.keys(), ...rights.keys()]);
+    const generated = paths.size === 0 ? left.generatedDirectories() : [];
+    if (generated.length > 0)
+      return generated.flatMap((path) => this.trees(path, join(second, relative(first, path)), options));
     if (paths.size === 0) throw noConfiguration();
     const found = [...paths].flatMap((path) =>
       this.modules(

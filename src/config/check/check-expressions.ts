@@ -58,7 +58,11 @@ class ExpressionChecker {
 
   references(site: Site): Diagnostic[] {
     const findings = referencesAt(site).flatMap((reference) => checkReference(reference, this.context.index) ?? []);
-    return findings.length === 0 || this.isValidated(site) ? findings : findings.map(deferred);
+    if (findings.length === 0 || this.isValidated(site)) return findings;
+    // What is no reference at all, where only a reference may stand, is refused as the module is loaded.
+    return findings.map((each) =>
+      each.code === "config/reference" && !isTemplate(site.argument.rule) ? each : deferred(each),
+    );
   }
 
   check(site: Site): Diagnostic[] {

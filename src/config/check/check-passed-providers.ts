@@ -27,7 +27,7 @@ export function checkPassedProviders(context: CheckContext): Diagnostic[] {
   return [...index.calls.values()].flatMap((call) => {
     const passed = findArgument(call.body, "providers");
     const entries = passed?.expression.kind === "object" ? passed.expression.entries : [];
-    const own = passed ? [...checkMap(passed), ...entries.flatMap((entry) => checkGiven(entry, passed, index))] : [];
+    const own = passed ? [...checkMap(passed), ...entries.flatMap((entry) => checkGiven(entry, passed, context))] : [];
     const called = context.called(call);
     if (typeof called !== "object") return own;
     const repeated = checkRepeatedCall(call, called, searched);
@@ -76,8 +76,9 @@ function sourceOf(name: string, index: ModuleIndex): string | undefined {
   return parseAddress(address) === address ? address : undefined;
 }
 
-function checkGiven({ value }: ObjectEntry, passed: Argument, index: ModuleIndex): Diagnostic[] {
-  const findings = checkProviderUse(value, passed, index);
+function checkGiven({ value }: ObjectEntry, passed: Argument, context: CheckContext): Diagnostic[] {
+  const { index } = context;
+  const findings = checkProviderUse(value, passed, context);
   const given = readProviderReference(value);
   if (findings.length > 0 || !given || given.hasAlias) return findings;
   if (index.providers.has(given.name) || declarationsOf(index).has(given.name)) return [];

@@ -1,14 +1,14 @@
 // Provider blocks, and the references to them.
-import { type Diagnostic, didYouMean, error, type Location } from "../../core/diagnostics/index.ts";
+import { type Diagnostic, didYouMean, error, type Location, warning } from "../../core/diagnostics/index.ts";
 import type { Expression } from "../../core/hcl/index.ts";
 import { type Argument, type Block, findArgument, locateItem } from "../decode/index.ts";
-import type { ModuleIndex } from "../modules/index.ts";
 import { checkProviderName } from "./check-requirements.ts";
 import { settingsIn } from "./check-settings.ts";
 import type { CheckContext } from "./context.ts";
 import { configurationAliases, type ProviderReference, readProviderReference } from "./provider-references.ts";
 
-export function checkProviders({ index }: CheckContext): Diagnostic[] {
+export function checkProviders(context: CheckContext): Diagnostic[] {
+  const { index } = context;
   const metadata = settingsIn(index.files).filter(
     (item): item is Block => item.kind === "block" && item.type === "provider_meta",
   );
@@ -27,7 +27,7 @@ export function checkProviders({ index }: CheckContext): Diagnostic[] {
     ...index.blocks("provider").flatMap(checkInstances),
     ...users.flatMap(({ body }) => {
       const argument = findArgument(body, "provider");
-      return argument ? checkProviderUse(argument.expression, argument, index) : [];
+      return argument ? checkProviderUse(argument.expression, argument, context) : [];
     }),
   ];
 }
@@ -55,7 +55,11 @@ export function checkProviderForm(node: Expression, argument: Argument): Diagnos
 }
 
 /** Checks a reference within `argument` to one of the module's own provider configurations. */
-export function checkProviderUse(node: Expression, argument: Argument, index: ModuleIndex): Diagnostic[] {
+export function checkProviderUse(
+  node: Expression,
+  argument: Argument,
+  { index, isCalled }: CheckContext,
+): Diagnostic[] {
   const malformed = checkProviderForm(node, argument);
   const reference = readProviderReference(node);
   if (malformed.length > 0 || !reference?.hasAlias) return malformed;
@@ -66,7 +70,8 @@ export function checkProviderUse(node: Expression, argument: Argument, index: Mo
   if (provider || supplied.has(address)) return checkKey(reference, provider, at);
   const suggestion = didYouMean(address, [...index.providers.keys(), ...supplied]);
   const detail = `No provider block has that alias, and configuration_aliases does not list it.${suggestion}`;
-  return [error("check/undeclared", `Undeclared provider configuration ${address}`, detail, at)];
+  // A caller may pass it all the same, of which the engine only warns.
+  return [(isCalled ? warning : error)("check/undeclared", `Undeclared provider configuration ${address}`, detail, at)];
 }
 
 function checkKey({ address, hasKey }: ProviderReference, provider: Block | undefined, at: Location): Diagnostic[] {

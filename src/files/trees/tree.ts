@@ -44,6 +44,12 @@ export class Tree {
     );
   }
 
+  /** For a CDKTF project, which ignores its output and has no other configuration: the paths of that output. */
+  generatedDirectories(): string[] {
+    const ignored = this.modules().length === 0 ? this.directories.flatMap((each) => each.ignored ?? []) : [];
+    return ignored.filter((path) => basename(path) === "cdktf.out");
+  }
+
   /** Whether the configuration may read a file with a name for configuration as data. Such a file must keep its name and its bytes. */
   isData({ path }: Entry): boolean {
     return this.graph.dataUse(path) !== undefined;
