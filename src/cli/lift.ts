@@ -1,6 +1,6 @@
 import { isAbsolute, relative, sep } from "node:path";
 import { liftPaths } from "../commands/lift/index.ts";
-import { printPatch } from "../config/lift/index.ts";
+import { printPatch } from "../config/edit/index.ts";
 import { hasErrors, inert, usageError } from "../core/diagnostics/index.ts";
 import { type ReadFlags, readInputs, readOptions } from "./flags.ts";
 import {
@@ -32,7 +32,7 @@ export async function runLift(
     const patch = printPatch(file, (isAbsolute(name) ? relative(".", name) : name).replaceAll(sep, "/"));
     printResult(isTerminal(STDOUT) ? forTerminal(patch) : patch);
   }
-  const strings = files.reduce((sum, { replacements }) => sum + replacements.length, 0);
+  const strings = files.reduce((sum, { edits }) => sum + edits.length, 0);
   const skipped = diagnostics.filter(({ code }) => code === "lift/skipped").length;
   const summary = `${flags.write ? "Rewrote" : "Would rewrite"} ${count(strings, "string")} in ${count(files.length, "file")}; skipped ${skipped}.\n`;
   const notice =

@@ -1,6 +1,7 @@
 import { lstatSync } from "node:fs";
 import { decodeModule } from "../../config/decode/index.ts";
-import { applyReplacements, type LiftedFile, liftModule } from "../../config/lift/index.ts";
+import { applyEdits } from "../../config/edit/index.ts";
+import { type LiftedFile, liftModule } from "../../config/lift/index.ts";
 import { withNeighbours } from "../../config/modules/index.ts";
 import { type Diagnostic, hasErrors, locatePath, warning } from "../../core/diagnostics/index.ts";
 import { describeFailure } from "../../files/index.ts";
@@ -34,7 +35,7 @@ export function liftPaths(
       const lifted = hasErrors(errors) ? [] : liftModule(module).filter(({ source }) => input.files.includes(source));
       for (const diagnostic of [...errors, ...lifted.flatMap(({ skipped }) => skipped)]) diagnostics.push(diagnostic);
       const edited: LiftedFile[] = [];
-      for (const file of lifted.filter(({ replacements }) => replacements.length > 0)) {
+      for (const file of lifted.filter(({ edits }) => edits.length > 0)) {
         const { name } = file.source;
         if (directory !== undefined && lstatSync(name).isSymbolicLink()) {
           diagnostics.push(
@@ -50,9 +51,7 @@ export function liftPaths(
         edited.push(file);
       }
       const failures = options.write
-        ? applyChanges(
-            edited.map(({ source, replacements }) => editOf(source, applyReplacements(source.text, replacements))),
-          )
+        ? applyChanges(edited.map(({ source, edits }) => editOf(source, applyEdits(source.text, edits))))
         : [];
       for (const failure of failures) diagnostics.push(failure);
       for (const file of hasErrors(failures) ? [] : edited) files.push(file);

@@ -1,2 +1,1 @@
-export { applyReplacements, type LiftedFile, liftModule } from "./lift-module.ts";
-export { printPatch } from "./patch.ts";
+export { type LiftedFile, liftModule } from "./lift-module.ts";

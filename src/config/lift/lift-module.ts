@@ -1,20 +1,13 @@
-import { type Diagnostic, locate, type Source, type Span, warning } from "../../core/diagnostics/index.ts";
+import { type Diagnostic, locate, type Span, warning } from "../../core/diagnostics/index.ts";
 import { children, type Expression } from "../../core/hcl/index.ts";
 import { type ConfigFile, isTemplate, type Module } from "../decode/index.ts";
+import type { FileEdits, TextEdit } from "../edit/index.ts";
 import { type Site, sitesIn } from "../modules/index.ts";
 import { liftString, looksLikeDocument } from "./lift-string.ts";
 import { type FindTextKind, textKindFinder } from "./plain-values.ts";
 import { localsReadAsText, passedOn } from "./text-use.ts";
 
-/** Text that takes the place of a span. */
-export interface Replacement extends Span {
-  readonly text: string;
-}
-
-export interface LiftedFile {
-  readonly source: Source;
-  /** In source order. */
-  readonly replacements: readonly Replacement[];
+export interface LiftedFile extends FileEdits {
   /** A warning for each string that looks like JSON and stays. */
   readonly skipped: readonly Diagnostic[];
 }
@@ -28,18 +21,11 @@ export function liftModule(module: Module): LiftedFile[] {
     .map((file) => new FileLifter(file, textKindOf, readAsText).lift());
 }
 
-export function applyReplacements(text: string, replacements: readonly Replacement[]): string {
-  const pieces = replacements.map(
-    (replacement, at) => text.slice(replacements[at - 1]?.end ?? 0, replacement.start) + replacement.text,
-  );
-  return pieces.join("") + text.slice(replacements.at(-1)?.end ?? 0);
-}
-
 class FileLifter {
   private readonly file: ConfigFile;
   private readonly textKindOf: FindTextKind;
   private readonly readAsText: ReadonlySet<string>;
-  private readonly replacements: Replacement[] = [];
+  private readonly replacements: TextEdit[] = [];
   private readonly skipped: Diagnostic[] = [];
 
   constructor(file: ConfigFile, textKindOf: FindTextKind, readAsText: ReadonlySet<string>) {
@@ -53,7 +39,7 @@ class FileLifter {
       this.visit(site.argument.expression, new Set(site.bound), this.obstacle(site));
     return {
       source: this.file.source,
-      replacements: this.replacements.sort((left, right) => left.start - right.start),
+      edits: this.replacements.sort((left, right) => left.start - right.start),
       skipped: this.skipped,
     };
   }

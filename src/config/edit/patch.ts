@@ -1,4 +1,4 @@
-import { applyReplacements, type LiftedFile, type Replacement } from "./lift-module.ts";
+import { applyEdits, type FileEdits, splitLines, type TextEdit } from "./text-edits.ts";
 
 const CONTEXT = 3;
 
@@ -6,17 +6,20 @@ const CONTEXT = 3;
 interface Change {
   readonly first: number;
   last: number;
-  readonly replacements: Replacement[];
+  readonly replacements: TextEdit[];
 }
 
-/** A file's replacements as a unified diff. Their places are known, so nothing needs to be searched for. */
-export function printPatch({ source, replacements }: LiftedFile, name: string): string {
+/** A file's edits as a unified diff. Their places are known, so nothing needs to be searched for. */
+export function printPatch({ source, edits }: FileEdits, name: string): string {
   const lines = splitLines(source.text);
   const starts = [0];
   for (const line of lines) starts.push((starts.at(-1) as number) + line.length);
   const hunks: Change[][] = [];
-  for (const replacement of replacements) {
-    const [first, last] = [source.position(replacement.start).line - 1, source.position(replacement.end).line - 1];
+  for (const replacement of edits) {
+    const [first, last] = [
+      source.position(replacement.start).line - 1,
+      source.position(Math.max(replacement.end - 1, replacement.start)).line - 1,
+    ];
     const previous = hunks.at(-1)?.at(-1);
     if (previous && previous.last === first) {
       previous.last = last;
@@ -34,7 +37,7 @@ export function printPatch({ source, replacements }: LiftedFile, name: string): 
       const offset = starts[first] as number;
       const before = lines.slice(first, last + 1);
       const after = splitLines(
-        applyReplacements(
+        applyEdits(
           before.join(""),
           own.map(({ start, end, text }) => ({ start: start - offset, end: end - offset, text })),
         ),
@@ -50,10 +53,6 @@ export function printPatch({ source, replacements }: LiftedFile, name: string): 
   const header = (side: string): string =>
     /[\p{Cc}"\\]/u.test(name) ? JSON.stringify(`${side}/${name}`) : `${side}/${name}${name.includes(" ") ? "\t" : ""}`;
   return printed.length === 0 ? "" : `--- ${header("a")}\n+++ ${header("b")}\n${printed.join("")}`;
-}
-
-function splitLines(text: string): string[] {
-  return text.split(/(?<=\n)/);
 }
 
 function marked(mark: string, lines: readonly string[]): string {
