@@ -58,6 +58,7 @@ await build({
 const BUNDLES = {
   main: ["convert", "verify", "schema", "json", "lift", "provider"],
   check: ["check"],
+  edit: ["get", "edit", "rename"],
   plan: ["plan"],
   resolve: ["resolve"],
 };

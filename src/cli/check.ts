@@ -22,6 +22,7 @@ import { tuneForLongRun } from "./tuning.ts";
 
 interface CheckFlags extends ReadFlags {
   readonly strict?: boolean;
+  readonly wholeModule?: boolean;
 }
 
 function withoutLinks(name: string): string {
@@ -65,6 +66,7 @@ export async function runCheck(paths: readonly string[], flags: CheckFlags, vers
   tuneForLongRun();
   const result = check(await readInputs(paths, flags), {
     ...readOptions(flags),
+    wholeModule: flags.wholeModule,
     onModule: (directory, done, total) => showProgress(`[${done}/${total}] ${directory}`),
   });
   showProgress("");

@@ -304,4 +304,16 @@ export const EXPLANATIONS: Readonly<Record<Code, Explanation>> = {
     meaning: "A string that looks like JSON was left as it is.",
     remedy: "Rewrite the string by hand if its exact text does not matter.",
   },
+  "edit/address": {
+    meaning: "An address is malformed, or names nothing that can be read or changed.",
+    remedy: 'Correct the address. "terrajson get" shows what an address matches.',
+  },
+  "edit/computed": {
+    meaning: "The value is computed, so it is not written where the address leads.",
+    remedy: "Edit the place that the message names, or set the whole value.",
+  },
+  "edit/refused": {
+    meaning: "An edit was not made, because it is unsafe or its result would be wrong.",
+    remedy: "Follow the message, or make the change by hand.",
+  },
 };

@@ -13,13 +13,17 @@ function load(name: string): unknown {
     : require(name);
 }
 
-const [, , command] = process.argv;
-const bundle =
-  command === "plan" || command === "check"
-    ? command
-    : command === "resolve" || command === "eval"
-      ? "resolve"
-      : "main";
+/** The commands that are not in the main bundle. */
+const BUNDLES = new Map([
+  ["check", "check"],
+  ["edit", "edit"],
+  ["eval", "resolve"],
+  ["get", "edit"],
+  ["plan", "plan"],
+  ["resolve", "resolve"],
+]);
+
+const bundle = BUNDLES.get(process.argv[2] ?? "") ?? "main";
 const filename = join(__dirname, `${bundle}.js`);
 const cache = join(__dirname, `${bundle}.cache`);
 // V8 ignores a cache that another version of it made.

@@ -77,6 +77,14 @@ export function createProgram(finish: (code: ExitCode) => void): Command {
       .option("--verify", "fail unless the translation provably means the same (--write always does)")
       .option("--split", "sort the blocks into versions.tf, providers.tf, variables.tf, outputs.tf and main.tf")
       .addOption(
+        new Option(
+          "--onto <original>",
+          "write edited JSON back onto its source, and change only what differs",
+        ).conflicts(["split", "generic"]),
+      )
+      .option("--readable-names", "name CDKTF's resources and assets after their constructs, and add moved blocks")
+      .option("--lift", "write constant JSON strings as jsonencode({...})")
+      .addOption(
         new Option("--generic", "print any HCL in the shape of hcl2json, with no schema").conflicts([
           "out",
           "write",
@@ -93,6 +101,7 @@ export function createProgram(finish: (code: ExitCode) => void): Command {
         "convert infra --to json --out infra-json",
         "convert . --to hcl --write",
         "convert cdktf.out/stacks/app --to hcl --split --verify --out app",
+        "convert edited.tf.json --to hcl --onto main.tf --write",
         "convert job.nomad --generic",
       ),
     )
@@ -116,6 +125,7 @@ export function createProgram(finish: (code: ExitCode) => void): Command {
       .argument("<path...>", "files, modules or trees of modules, or - for standard input"),
   )
     .option("--strict", "exit 1 for warnings too")
+    .option("--whole-module", "take standard input as a whole module, so that an undeclared name is an error")
     .addOption(formatOption("of the findings", "sarif", "github"))
     .addHelpText(
       "after",
@@ -190,11 +200,17 @@ export function createProgram(finish: (code: ExitCode) => void): Command {
       .command("lift")
       .description("rewrite hand-written JSON strings as jsonencode({...})")
       .argument("<path...>", "files, modules or trees of modules, or - for standard input")
-      .option("--write", "edit the files in place (default: print a diff)"),
+      .option("--write", "edit the files in place (default: print a diff)")
+      .option("--unproven", "also rewrite strings whose interpolations may need escaping, and list them"),
   )
     .addOption(formatOption("of diagnostics"))
     .addHelpText("after", examples("lift .", "lift iam.tf --write"))
     .action(async (paths, flags) => finish(await (await import("./lift.ts")).runLift(paths, flags)));
+
+  program
+    .command("edit")
+    .description("change configuration by address, and only the lines that must change")
+    .addHelpText("after", examples("edit set . module.vpc.version 6.0.0 --write"));
 
   // The two flags override each other in the order in which they come.
   const variables: [flag: "var" | "var-file", text: string][] = [];

@@ -1,0 +1,1 @@
+export { writeEdits } from "./write-edits.ts";
