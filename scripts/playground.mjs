@@ -10,10 +10,40 @@ import { bundledPacks } from "../src/files/schemas/index.ts";
 
 const SITE = "playground/site";
 
-const { values } = parseArgs({
-  options: { build: { type: "boolean" }, port: { type: "string" }, out: { type: "string", default: SITE } },
-});
-const { out } = values;
+function fail(message) {
+  console.error(message);
+  process.exit(2);
+}
+
+function readOptions() {
+  try {
+    return parseArgs({
+      options: { build: { type: "boolean" }, port: { type: "string" }, out: { type: "string", default: SITE } },
+    }).values;
+  } catch (thrown) {
+    return fail(`${thrown.message}\nUsage: npm run playground -- [--build] [--port N] [--out DIR]`);
+  }
+}
+
+/** Serves a folder, and gives its address. Without a port, it takes a free one. */
+async function serve(servedir, port) {
+  if (port !== undefined && !(/^\d+$/.test(port) && Number(port) >= 1 && Number(port) <= 65535))
+    fail(`--port takes a number from 1 to 65535, not "${port}".`);
+  const server = await context({ logLevel: "silent" });
+  try {
+    const served = await server.serve({ host: "127.0.0.1", servedir, ...(port && { port: Number(port) }) });
+    return `http://127.0.0.1:${served.port}/`;
+  } catch (thrown) {
+    return fail(
+      `Cannot serve the playground: ${thrown.message}.\nChoose another --port, or leave it out for a free one.`,
+    );
+  }
+}
+
+const options = readOptions();
+const { out } = options;
+// This comes first, so that a second run that finds its port taken leaves the first one's site alone.
+const address = options.build ? undefined : await serve(out, options.port);
 // A folder that the user named may hold other things.
 if (out === SITE) rmSync(out, { recursive: true, force: true });
 
@@ -38,13 +68,4 @@ await build({
 });
 copyFileSync("playground/index.html", join(out, "index.html"));
 
-if (values.build) console.log(`Built ${out}`);
-else {
-  const server = await context({ logLevel: "silent" });
-  const { port } = await server.serve({
-    host: "127.0.0.1",
-    servedir: out,
-    ...(values.port && { port: Number(values.port) }),
-  });
-  console.log(`The playground is at http://127.0.0.1:${port}/`);
-}
+console.log(address ? `The playground is at ${address}` : `Built ${out}`);
