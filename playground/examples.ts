@@ -36,7 +36,11 @@ resource "aws_instance" "web" {
   {
     title: "Expressions",
     syntax: "hcl",
-    text: `locals {
+    text: `variable "debug" {
+  default = false
+}
+
+locals {
   ports  = [80, 443]
   urls   = [for port in local.ports : format("host:%d", port)]
   digits = 9007199254740993

@@ -11,6 +11,9 @@ export function packPath({ address, version }: Pack): string {
   return `packs/${address}/${version}.bin`;
 }
 
+/** A download is given up when nothing has arrived for this many seconds. */
+const PATIENCE = 15;
+
 /** The site's packs. Only a listed pack is ever asked for, so no typed text can reach a URL. */
 export class PackShelf {
   private readonly listed: readonly Pack[];
@@ -51,18 +54,42 @@ export class PackShelf {
   private async download(pack: Pack): Promise<void> {
     const path = packPath(pack);
     try {
-      // The body of a refusal is no gzip stream, so it fails here too.
-      const { body } = await fetch(path);
-      const bytes = await new Response(body?.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
       this.loaded.set(
         pack,
-        decodePack(new Uint8Array(bytes), (chunk) => chunk, path),
+        decodePack(await fetchGzipped(path), (chunk) => chunk, path),
       );
-    } catch {
+    } catch (thrown) {
       this.loading.delete(pack);
       const summary = `Cannot load the schema of ${pack.address} ${pack.version}`;
-      const detail = "Check that the page's server is running. The next edit tries again.";
+      const hasStalled = thrown instanceof DOMException && thrown.name === "AbortError";
+      const cause = hasStalled ? `Nothing arrived for ${PATIENCE} seconds. ` : "";
+      const detail = `${cause}Check that the page's server is running. The next edit tries again.`;
       throw new DiagnosticError(error("input/unreadable", summary, detail));
     }
+  }
+}
+
+/** Rejects with an `AbortError` if the download stalls. One that is only slow may take as long as it needs. */
+async function fetchGzipped(path: string): Promise<Uint8Array> {
+  const controller = new AbortController();
+  const startTimer = (): ReturnType<typeof setTimeout> => setTimeout(() => controller.abort(), PATIENCE * 1000);
+  let timer = startTimer();
+  try {
+    const { body } = await fetch(path, { signal: controller.signal });
+    const watched = new TransformStream<BufferSource, BufferSource>({
+      transform(chunk, output) {
+        clearTimeout(timer);
+        timer = startTimer();
+        output.enqueue(chunk);
+      },
+    });
+    // The body of a refusal is no gzip stream, so it fails here too.
+    const unzipped = body?.pipeThrough(watched).pipeThrough(new DecompressionStream("gzip"));
+    return new Uint8Array(await new Response(unzipped).arrayBuffer());
+  } catch (thrown) {
+    controller.signal.throwIfAborted();
+    throw thrown;
+  } finally {
+    clearTimeout(timer);
   }
 }

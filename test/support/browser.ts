@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import { chromium } from "playwright-core";
+import { chromium, type Page } from "playwright-core";
 
 const executablePath =
   process.env.TERRAJSON_CHROMIUM ??
@@ -23,8 +23,13 @@ export function launchBrowser() {
 export async function watchedPage(t, options = {}) {
   const browser = await launchBrowser();
   t.after(() => browser.close());
-  const page = await browser.newPage(options);
-  const [requests, errors] = [[], []];
+  return watch(await browser.newPage(options));
+}
+
+/** Records a page's requests and its errors from now on. */
+export function watch(page: Page): { page: Page; requests: string[]; errors: string[] } {
+  const requests: string[] = [];
+  const errors: string[] = [];
   page.on("request", (request) => requests.push(request.url()));
   page
     .on("pageerror", (error) => errors.push(error.message))
