@@ -21,3 +21,4 @@ export {
   renderDiagnostic,
 } from "../core/diagnostics/index.ts";
 export type { Input, ReadOptions } from "../files/trees/index.ts";
+export { type ConvertOntoOptions, convertOnto } from "../commands/onto/index.ts";

@@ -6,6 +6,8 @@ import { entriesOf, sectionsOf } from "../../config/paths/index.ts";
 import { type Diagnostic, locatePath, Source, warning } from "../../core/diagnostics/index.ts";
 import { readNeighbour } from "../../files/index.ts";
 
+export const FREE_NAME_ENDING = "_converted";
+
 function declaredNames(source: Source): string[] {
   return sectionsOf(parseFile(source, roleOf(source))).flatMap(({ type, labels, value }) => {
     if (labels.length > 0) return JSON.stringify([type, ...labels]);
@@ -25,7 +27,7 @@ export function withFreeNames(
     if (role?.kind !== "module" || role.isOverride) return target;
     const declared = new Set(declaredNames(readNeighbour(target.name)));
     if (declaredNames(target).some((name) => declared.has(name))) return target;
-    const name = `${role.stem}_converted${target.name.slice(role.stem.length)}`;
+    const name = `${role.stem}${FREE_NAME_ENDING}${target.name.slice(role.stem.length)}`;
     const detail = `Its translation is ${basename(name)}, which the engine reads alike.`;
     diagnostics.push(
       warning("convert/target-exists", "The translation's name is taken", detail, locatePath(target.name)),

@@ -3,3 +3,5 @@ export { type ConvertModuleOptions, checkPlacement, type Translation } from "./c
 export { encodeDocument, findLoss } from "./encode.ts";
 export { printGeneric } from "./generic.ts";
 export { sayOnce } from "./report.ts";
+export { printHclItem } from "./print-hcl.ts";
+export { reportNotes } from "./report.ts";

@@ -5,6 +5,7 @@ import {
   type Expression,
   formatHcl,
   isIdentifier,
+  printInline,
   printValue,
   quote,
 } from "../../core/hcl/index.ts";
@@ -51,6 +52,14 @@ export function printHclFile(
     .join("\n");
 }
 
+/**
+ * One item of a decoded file with its comments, not yet formatted and with no final line break. `indent` is that of the
+ * place where it will go, which the text of heredocs needs. Without it there are none.
+ */
+export function printHclItem(item: Item, file: ConfigFile, indent: string | undefined, diagnostics: Diagnostic[]): string {
+  return new HclPrinter(file, diagnostics, indent !== undefined).item(item, indent ?? "").trimEnd();
+}
+
 function printComment(comment: Comment, indent: string): string {
   let text = "";
   for (const line of comment)
@@ -64,7 +73,10 @@ class HclPrinter {
   private readonly file: ConfigFile;
   private readonly diagnostics: Diagnostic[];
 
-  constructor(file: ConfigFile, diagnostics: Diagnostic[]) {
+  private readonly allowsHeredocs: boolean;
+
+  constructor(file: ConfigFile, diagnostics: Diagnostic[], allowsHeredocs: boolean = true) {
+    this.allowsHeredocs = allowsHeredocs;
     this.file = file;
     this.diagnostics = diagnostics;
   }
@@ -133,8 +145,10 @@ class HclPrinter {
   }
 
   private value({ name, rule, expression }: Argument, indent: string): string {
-    if (rule.reading !== "type" || expression.kind !== "embedded")
-      return printValue(expression, this.file.code, indent, name.length + 3);
+    if (rule.reading !== "type" || expression.kind !== "embedded") {
+      const text = printValue(expression, this.file.code, indent, name.length + 3);
+      return this.allowsHeredocs || !text.includes("<<") ? text : printInline(expression, this.file.code);
+    }
     const type = breakType(expression.inner, expression.code);
     return type === "list" || type === "map" ? `${type}(any)` : type;
   }

@@ -32,6 +32,8 @@ interface Level {
   readonly comments: BodyComments | undefined;
   /** The types of the blocks around it, from the provider's type down. */
   readonly path: readonly string[];
+  /** The labels of the resource or the like that it is in. */
+  readonly owner: string;
   /** The block types that its `dynamic` blocks make. */
   readonly dynamicTypes: ReadonlySet<string> | undefined;
 }
@@ -43,7 +45,7 @@ export function decodeJson(root: JsonNode, shape: Shape, decoder: Decoder): { he
   if (root.kind === "array") decoder.notes.push({ kind: "wrapped", at: decoder.at(root) });
   const { only } = decoder.settings;
   const members = membersOf(root, shape, decoder).filter(({ key }) => !only || only.includes(key));
-  const { comment, body } = decodeBody(members, shape, [], decoder);
+  const { comment, body } = decodeBody(members, shape, { path: [], owner: "" }, decoder);
   return { header: comment, body };
 }
 
@@ -58,7 +60,7 @@ function membersOf(node: JsonNode, shape: Shape, decoder: Decoder): readonly Jso
 function decodeBody(
   members: readonly JsonMember[],
   shape: Shape,
-  path: readonly string[],
+  { path, owner }: Pick<Level, "path" | "owner">,
   decoder: Decoder,
 ): { comment: Comment; body: Body } {
   const level: Level = {
@@ -67,6 +69,7 @@ function decodeBody(
     members,
     comments: commentsOf(members, shape, decoder),
     path,
+    owner,
     dynamicTypes: dynamicTypesOf(members, shape),
   };
   const items: Item[] = [];
@@ -75,7 +78,8 @@ function decodeBody(
     const { key } = member;
     if (key === "//") continue;
     const slot = argumentSlot(shape, key);
-    const decoded = slot ? decodeArgument(member, slot, level, decoder) : decodeOther(member, level, decoder);
+    const decoded =
+      decodeAsTold(member, level, decoder) ?? (slot ? decodeArgument(member, slot, level, decoder) : decodeOther(member, level, decoder));
     if (Array.isArray(decoded)) {
       for (const block of decoded) items.push(block);
       continue;
@@ -202,6 +206,22 @@ function expectedType(name: string, { rule, schema }: ArgumentSlot, { members, s
   return expression && declared ? readTypeConstraint(expression, text).type : undefined;
 }
 
+/** A provider's property whose form the settings give. */
+function decodeAsTold(member: JsonMember, level: Level, decoder: Decoder): Argument | Block[] | undefined {
+  const { findForm } = decoder.settings;
+  const { shape, path, owner } = level;
+  if (!findForm || !shape.rule.hasSchema || isLanguageName(shape, member.key)) return undefined;
+  const form = findForm([...path, member.key], owner);
+  if (form === "argument") return decodeArgument(member, { rule: shape.rule.rest ?? TEMPLATE }, level, decoder);
+  return form && mayBeBlocks(member.value) ? decodeBlocks(member, {}, level, decoder) : undefined;
+}
+
+/** The path of what is within a block: the provider's type, and the types of the provider's blocks from there down. */
+export function pathWithin(outer: readonly string[], { type, labels, slot }: Pick<Block, "type" | "labels" | "slot">): readonly string[] {
+  if (slot.rule?.schema) return [type, ...labels.slice(0, 1)];
+  return [...outer, ...(slot.rule === DYNAMIC_BLOCK ? labels : slot.rule ? [] : [type])];
+}
+
 /** A property that is not known to be an argument. */
 function decodeOther(member: JsonMember, level: Level, decoder: Decoder): Argument | Block[] {
   const { key: name, value } = member;
@@ -255,19 +275,9 @@ function decodeBlocks(member: JsonMember, slot: BlockSlot, level: Level, decoder
       extent: { start: span.start, end: body.end },
       provider: () => findText(quietMembers(body), "provider")?.match(/[\p{ID_Continue}-]+/u)?.[0],
       decode: (shape) => {
-        const step = slot.rule?.schema
-          ? [type, ...labels.slice(0, 1)]
-          : slot.rule === DYNAMIC_BLOCK
-            ? labels
-            : slot.rule
-              ? []
-              : [type];
-        const decoded = decodeBody(
-          membersOf(body, shape, decoder),
-          shape,
-          slot.rule?.schema ? step : [...level.path, ...step],
-          decoder,
-        );
+        const path = pathWithin(level.path, { type, labels, slot });
+        const owner = slot.rule?.schema ? labels.join(".") : level.owner;
+        const decoded = decodeBody(membersOf(body, shape, decoder), shape, { path, owner }, decoder);
         return at === 0 && above.length > 0 ? { ...decoded, comment: [...above, ...decoded.comment] } : decoded;
       },
     }),

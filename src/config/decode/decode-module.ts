@@ -2,6 +2,7 @@ import { type Disclosure, disclose, type Source } from "../../core/diagnostics/i
 import { type Catalog, catalogFor, type Engine, type LockFile, OPENTOFU, TERRAFORM } from "../schema/index.ts";
 import { decodeAsLikeliest } from "./choose-engine.ts";
 import { decodeFile, type ParsedFile, parseFile } from "./decode-file.ts";
+import type { FindForm } from "./decoder.ts";
 import { type CalledFiles, moduleDisclosure } from "./disclose.ts";
 import { baseName, hiddenFiles } from "./file-name.ts";
 import { roleOf } from "./file-role.ts";
@@ -32,6 +33,7 @@ export interface DecodeOptions {
   readonly engine?: Engine | undefined;
   /** Decide ambiguous JSON properties by their look, and note each guess. */
   readonly guess?: boolean | undefined;
+  readonly findForm?: FindForm | undefined;
 }
 
 /** Only a file that this matches can declare a provider's source or version. */
@@ -87,7 +89,7 @@ class ModuleReader {
     const overridden = findOverridden(
       loaded.some((source) => roleOf(source).isOverride) ? loaded.map((source) => this.skim(source, engine)) : [],
     );
-    const settings = { findOwner, overridden, guess: guess ? relativeGuess(catalog) : undefined };
+    const settings = { findForm: this.options.findForm, findOwner, overridden, guess: guess ? relativeGuess(catalog) : undefined };
     const disclosureWith = (finder: FindOwner): Disclosure =>
       // A guess has no say in what is secret.
       moduleDisclosure({

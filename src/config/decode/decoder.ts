@@ -18,7 +18,11 @@ import { type FindOwner, isLanguageName, languageShape, nestedShape, providerSlo
 /** Takes an ambiguous JSON property as a block or an argument. `path` leads from the resource's type to the property. */
 export type Guess = (path: readonly string[], owner: Owner) => Item["kind"] | undefined;
 
+/** Tells the form of a JSON property, whatever a schema says. `path` is as for a guess, and `owner` has the resource's labels. */
+export type FindForm = (path: readonly string[], owner: string) => Item["kind"] | undefined;
+
 export interface DecodeSettings {
+  readonly findForm?: FindForm | undefined;
   readonly findOwner: FindOwner;
   /** Without it, an ambiguous property is left undecided. */
   readonly guess?: Guess | undefined;

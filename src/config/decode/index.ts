@@ -63,3 +63,6 @@ export {
 export { mergeOverrides } from "./overrides.ts";
 export { type Declaration, declaredProviders } from "./providers.ts";
 export { isTemplate } from "./read-written.ts";
+export { foldConstant } from "./constants.ts";
+export type { FindForm } from "./decoder.ts";
+export { pathWithin } from "./decode-json.ts";

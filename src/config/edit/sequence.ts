@@ -2,7 +2,7 @@
 // that stays keeps its text, and the comments directly above it and at the end of its line.
 import type { Span } from "../../core/diagnostics/index.ts";
 import { isBlank, type LaidEntry, type Layout, layOut } from "./sequence-layout.ts";
-import type { TextEdit } from "./text-edits.ts";
+import { applyEdits, type TextEdit } from "./text-edits.ts";
 import type { TextStyle } from "./text-style.ts";
 
 export type SequenceKind =
@@ -56,6 +56,18 @@ export function rewriteSequence(style: TextStyle, sequence: Sequence, slots: rea
       ? openUp(style, sequence, layout, slots)
       : new Rewriter(style, sequence, layout, slots).run();
   return { start: sequence.start, end: sequence.end, text };
+}
+
+/** A slot whose entry, if it is kept, has edits of its own. */
+export type Wanted = { readonly kept: number; readonly edits: readonly TextEdit[] } | Exclude<Slot, { kept: number }>;
+
+/** As `rewriteSequence`. If no entry is added, removed or moved, the edits are just the entries' own. */
+export function changeEntries(style: TextStyle, sequence: Sequence, wanted: readonly Wanted[]): TextEdit[] {
+  const { entries } = sequence;
+  if (wanted.length === entries.length && wanted.every((each, at) => "kept" in each && each.kept === at))
+    return wanted.flatMap((each) => ("kept" in each ? each.edits : []));
+  const slots = wanted.map((each) => ("kept" in each ? { kept: each.kept, text: applyEdits(style.text, each.edits, entries[each.kept]) } : each));
+  return [rewriteSequence(style, sequence, slots)];
 }
 
 /** Gives each entry of a sequence on one line a line of its own. */

@@ -35,6 +35,15 @@ export function fingerprintArgument(argument: Argument, isStricter: IsStricter):
   return fingerprint(expression, isTemplate(rule) ? isStricter : () => false);
 }
 
+/** For telling what has changed. How the engine takes the keys of a JSON object does not count. */
+export function fingerprintOf(node: Expression): string {
+  return fingerprint(node, () => false);
+}
+
+export function fingerprintOfArgument(argument: Argument): string {
+  return fingerprintArgument(argument, () => false);
+}
+
 function fingerprintDefaults(type: Type, constraint: TypeConstraint): string {
   if (type.kind !== "object")
     return `(${innerTypes(type)

@@ -44,3 +44,4 @@ export {
 export { asTraversal, type Traversal, type TraversalStep, traversals, type WrittenTraversal } from "./traversals.ts";
 export { applyDefaults, readTypeConstraint, type TypeConstraint } from "./type-expression.ts";
 export { children, innermostFirst, loneInterpolation, rootName, someExpression, unwrap } from "./walk.ts";
+export { printInline, printNativeKey } from "./print-inline.ts";
