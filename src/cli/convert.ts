@@ -16,6 +16,7 @@ import { tuneForLongRun } from "./tuning.ts";
 export interface ConvertFlags extends ReadFlags {
   readonly to?: Syntax;
   readonly out?: string;
+  readonly onto?: string;
   readonly write?: boolean;
   readonly force?: boolean;
   readonly guess?: boolean;
@@ -31,6 +32,7 @@ export async function runConvert(paths: readonly string[], flags: ConvertFlags):
       "Say which syntax to write",
       generic ? "--generic writes only JSON." : "Give --to json or --to hcl.",
     );
+  if (flags.onto !== undefined) return (await import("./onto.ts")).runOnto(paths, flags.onto, flags);
   const options: ConvertOptions = { ...readOptions(flags), to, guess, verify };
   if (flags.out !== undefined || flags.write) return convertToFiles(paths, flags, options);
   if (!generic && (flags.split || paths.length > 1 || paths.some((path) => path !== "-" && isDirectory(path)))) {

@@ -80,7 +80,7 @@ export function createProgram(finish: (code: ExitCode) => void): Command {
         new Option(
           "--onto <original>",
           "write edited JSON back onto its source, and change only what differs",
-        ).conflicts(["split", "generic"]),
+        ).conflicts(["split", "generic", "out", "readableNames", "lift"]),
       )
       .option("--readable-names", "name CDKTF's resources and assets after their constructs, and add moved blocks")
       .option("--lift", "write constant JSON strings as jsonencode({...})")

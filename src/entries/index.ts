@@ -11,6 +11,7 @@ export {
   convertPaths,
   type ModuleResult,
 } from "../commands/convert/index.ts";
+export { type ConvertOntoOptions, convertOnto } from "../commands/onto/index.ts";
 export { type VerifyOptions, type VerifyResult, verify } from "../commands/verify/index.ts";
 export type { ConvertResult } from "../config/convert/index.ts";
 export {
@@ -21,4 +22,3 @@ export {
   renderDiagnostic,
 } from "../core/diagnostics/index.ts";
 export type { Input, ReadOptions } from "../files/trees/index.ts";
-export { type ConvertOntoOptions, convertOnto } from "../commands/onto/index.ts";

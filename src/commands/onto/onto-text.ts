@@ -12,7 +12,8 @@ export interface ConvertOntoOptions extends ReadOptions {
 
 /** The text of `original`, an HCL file, changed just enough to mean what the JSON file `edited` does. It writes nothing. */
 export function convertOnto(edited: Input, original: Input, options: ConvertOntoOptions = {}): OntoResult {
-  const input = typeof original === "string" ? new ModuleTree(DISK).readFile(original) : { files: [sourceOf(original)] };
+  const input =
+    typeof original === "string" ? new ModuleTree(DISK).readFile(original) : { files: [sourceOf(original)] };
   const source = typeof edited === "string" ? DISK.read(edited) : sourceOf(edited);
   return convertOntoModule(input, source, { ...decodeOptions(options), guess: options.guess, verify: options.verify });
 }

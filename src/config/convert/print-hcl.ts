@@ -56,7 +56,12 @@ export function printHclFile(
  * One item of a decoded file with its comments, not yet formatted and with no final line break. `indent` is that of the
  * place where it will go, which the text of heredocs needs. Without it there are none.
  */
-export function printHclItem(item: Item, file: ConfigFile, indent: string | undefined, diagnostics: Diagnostic[]): string {
+export function printHclItem(
+  item: Item,
+  file: ConfigFile,
+  indent: string | undefined,
+  diagnostics: Diagnostic[],
+): string {
   return new HclPrinter(file, diagnostics, indent !== undefined).item(item, indent ?? "").trimEnd();
 }
 

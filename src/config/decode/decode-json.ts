@@ -79,7 +79,8 @@ function decodeBody(
     if (key === "//") continue;
     const slot = argumentSlot(shape, key);
     const decoded =
-      decodeAsTold(member, level, decoder) ?? (slot ? decodeArgument(member, slot, level, decoder) : decodeOther(member, level, decoder));
+      decodeAsTold(member, level, decoder) ??
+      (slot ? decodeArgument(member, slot, level, decoder) : decodeOther(member, level, decoder));
     if (Array.isArray(decoded)) {
       for (const block of decoded) items.push(block);
       continue;
@@ -217,7 +218,10 @@ function decodeAsTold(member: JsonMember, level: Level, decoder: Decoder): Argum
 }
 
 /** The path of what is within a block: the provider's type, and the types of the provider's blocks from there down. */
-export function pathWithin(outer: readonly string[], { type, labels, slot }: Pick<Block, "type" | "labels" | "slot">): readonly string[] {
+export function pathWithin(
+  outer: readonly string[],
+  { type, labels, slot }: Pick<Block, "type" | "labels" | "slot">,
+): readonly string[] {
   if (slot.rule?.schema) return [type, ...labels.slice(0, 1)];
   return [...outer, ...(slot.rule === DYNAMIC_BLOCK ? labels : slot.rule ? [] : [type])];
 }

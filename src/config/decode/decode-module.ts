@@ -89,7 +89,12 @@ class ModuleReader {
     const overridden = findOverridden(
       loaded.some((source) => roleOf(source).isOverride) ? loaded.map((source) => this.skim(source, engine)) : [],
     );
-    const settings = { findForm: this.options.findForm, findOwner, overridden, guess: guess ? relativeGuess(catalog) : undefined };
+    const settings = {
+      findForm: this.options.findForm,
+      findOwner,
+      overridden,
+      guess: guess ? relativeGuess(catalog) : undefined,
+    };
     const disclosureWith = (finder: FindOwner): Disclosure =>
       // A guess has no say in what is secret.
       moduleDisclosure({

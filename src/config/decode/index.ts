@@ -13,12 +13,15 @@ export {
   convertToDeclared,
   declaredType,
   declaredTypeOf,
+  foldConstant,
   hasInexactNumber,
   isFlagSet,
   variableDefault,
 } from "./constants.ts";
 export { looksLikeJson, type ParsedFile, parseFile, parseSyntax } from "./decode-file.ts";
+export { pathWithin } from "./decode-json.ts";
 export { type DecodeOptions, decodeModule, loadedFiles, type ModuleInput, requiredProviders } from "./decode-module.ts";
+export type { FindForm } from "./decoder.ts";
 export {
   bySchema,
   describeEngineDependence,
@@ -63,6 +66,3 @@ export {
 export { mergeOverrides } from "./overrides.ts";
 export { type Declaration, declaredProviders } from "./providers.ts";
 export { isTemplate } from "./read-written.ts";
-export { foldConstant } from "./constants.ts";
-export type { FindForm } from "./decoder.ts";
-export { pathWithin } from "./decode-json.ts";

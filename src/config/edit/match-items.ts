@@ -14,7 +14,11 @@ const MOST_DIFFERENCES = 1000;
 const MOST_PAIRS = 250_000;
 
 /** For each new item, the index of the old one that it was, or `undefined` if it was added. */
-export function matchItems<Item>(old: readonly Item[], fresh: readonly Item[], { digest, parts }: Likeness<Item>): (number | undefined)[] {
+export function matchItems<Item>(
+  old: readonly Item[],
+  fresh: readonly Item[],
+  { digest, parts }: Likeness<Item>,
+): (number | undefined)[] {
   const [before, after] = [old.map(digest), fresh.map(digest)];
   const matches: (number | undefined)[] = fresh.map(() => undefined);
   const free = new Set(old.keys());
@@ -39,13 +43,22 @@ export function matchItems<Item>(old: readonly Item[], fresh: readonly Item[], {
   }
 
   const changed = open();
-  const oldParts = new Map([...(changed.length * free.size <= MOST_PAIRS ? free : [])].map((at) => [at, new Set(parts(old[at] as Item))]));
+  const oldParts = new Map(
+    [...(changed.length * free.size <= MOST_PAIRS ? free : [])].map((at) => [at, new Set(parts(old[at] as Item))]),
+  );
   const candidates = changed.flatMap((at) => {
     const own = oldParts.size > 0 ? parts(fresh[at] as Item) : [];
-    return [...oldParts].map(([other, its]) => ({ from: other, to: at, share: own.filter((part) => its.has(part)).length / Math.max(own.length, its.size, 1) }));
+    return [...oldParts].map(([other, its]) => ({
+      from: other,
+      to: at,
+      share: own.filter((part) => its.has(part)).length / Math.max(own.length, its.size, 1),
+    }));
   });
-  candidates.sort((left, right) => right.share - left.share || Math.abs(left.from - left.to) - Math.abs(right.from - right.to));
-  for (const each of candidates) if (each.share >= 0.5 && free.has(each.from) && matches[each.to] === undefined) pair(each.from, each.to);
+  candidates.sort(
+    (left, right) => right.share - left.share || Math.abs(left.from - left.to) - Math.abs(right.from - right.to),
+  );
+  for (const each of candidates)
+    if (each.share >= 0.5 && free.has(each.from) && matches[each.to] === undefined) pair(each.from, each.to);
 
   // What stands where an old item stood is that item with another value.
   for (const at of open()) {

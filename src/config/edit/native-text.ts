@@ -1,17 +1,5 @@
 // New text for a file in native syntax, laid out to suit the place where it goes.
-import {
-  type Code,
-  type Expression,
-  formatHcl,
-  joinExpression,
-  loneInterpolation,
-  parseHcl,
-  printKey,
-  printQuoted,
-  printInline,
-  printValue,
-  quote,
-} from "../../core/hcl/index.ts";
+import { type Code, type Expression, formatHcl, parseHcl, printInline, printValue } from "../../core/hcl/index.ts";
 import type { Position } from "./sequence.ts";
 import { splitLines } from "./text-edits.ts";
 import type { TextStyle } from "./text-style.ts";

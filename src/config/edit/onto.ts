@@ -2,7 +2,16 @@
 import { type Diagnostic, error, hasErrors, locatePath, Source } from "../../core/diagnostics/index.ts";
 import { parseHcl } from "../../core/hcl/index.ts";
 import { printHclItem, reportNotes, sayOnce } from "../convert/index.ts";
-import { baseName, type ConfigFile, type DecodeOptions, decodeModule, isLanguageNote, looksLikeJson, type ModuleInput, roleOf } from "../decode/index.ts";
+import {
+  baseName,
+  type ConfigFile,
+  type DecodeOptions,
+  decodeModule,
+  isLanguageNote,
+  looksLikeJson,
+  type ModuleInput,
+  roleOf,
+} from "../decode/index.ts";
 import { compareFiles, verdictOf } from "../verify/index.ts";
 import { placeLines } from "./native-text.ts";
 import { BodyEditor } from "./onto-body.ts";
@@ -23,7 +32,11 @@ export interface OntoResult {
 /** The JSON under a name that makes it the same kind of file as its original. */
 function asTwinOf(original: Source, edited: Source): Source {
   const [own, wanted] = [roleOf(edited), roleOf(original)];
-  const isAlike = own.kind === wanted.kind && own.isOverride === wanted.isOverride && !own.hides === !wanted.hides && own.syntax === "json";
+  const isAlike =
+    own.kind === wanted.kind &&
+    own.isOverride === wanted.isOverride &&
+    !own.hides === !wanted.hides &&
+    own.syntax === "json";
   return isAlike ? edited : new Source(`${edited.name}/${baseName(wanted.names.json)}`, edited.text);
 }
 
@@ -35,15 +48,32 @@ export function convertOnto(input: ModuleInput, edited: Source, options: OntoOpt
   const [original] = input.files as [Source];
   const refuse = (diagnostics: readonly Diagnostic[]): OntoResult => ({ text: undefined, diagnostics });
   if (roleOf(original).syntax !== "hcl" || looksLikeJson(original.text))
-    return refuse([error("input/usage", "The original is not in HCL", "Give the .tf file that the JSON was made from.", locatePath(original.name))]);
+    return refuse([
+      error(
+        "input/usage",
+        "The original is not in HCL",
+        "Give the .tf file that the JSON was made from.",
+        locatePath(original.name),
+      ),
+    ]);
   if (!looksLikeJson(edited.text))
-    return refuse([error("json/syntax", "The edited text is not a JSON object", "If a tool wrote it, see whether that tool failed.", locatePath(edited.name))]);
+    return refuse([
+      error(
+        "json/syntax",
+        "The edited text is not a JSON object",
+        "If a tool wrote it, see whether that tool failed.",
+        locatePath(edited.name),
+      ),
+    ]);
   const { catalog, guess } = options;
   const before = decodeModule(input, { catalog, engine: options.engine });
   const { engine, isEngineAssumed } = before;
   const old = before.files[0] as ConfigFile;
   // What a provider's schema says against the original is no concern here, as long as that part stays.
-  const faults = [...old.diagnostics, ...reportNotes({ ...old, notes: old.notes.filter(isLanguageNote) }, before, "json")];
+  const faults = [
+    ...old.diagnostics,
+    ...reportNotes({ ...old, notes: old.notes.filter(isLanguageNote) }, before, "json"),
+  ];
   if (hasErrors(faults)) return refuse(faults);
 
   const decode = (source: Source, more: Partial<DecodeOptions> = {}): ReturnType<typeof decodeModule> => ({
@@ -56,16 +86,24 @@ export function convertOnto(input: ModuleInput, edited: Source, options: OntoOpt
   if (hasErrors(diagnostics)) return refuse(diagnostics);
 
   const { file } = parseHcl(original.text);
-  const editor = new BodyEditor(file, (item, style, { indent }) => placeLines(printHclItem(item, fresh, style.eol === "\n" ? indent : undefined, diagnostics), style, indent));
+  const editor = new BodyEditor(file, (item, style, { indent }) =>
+    placeLines(printHclItem(item, fresh, style.eol === "\n" ? indent : undefined, diagnostics), style, indent),
+  );
   const text = applyAndRealign(file, editor.edit(file.body, old.body, fresh.body));
   if (hasErrors(diagnostics)) return refuse(diagnostics);
 
   const after = text === original.text ? before : decode(new Source(original.name, text));
   const { name } = original;
-  const found = compareFiles({ module: wanted, files: wanted.files, name: edited.name, acceptsRepairs: true }, { module: after, files: after.files, name });
+  const found = compareFiles(
+    { module: wanted, files: wanted.files, name: edited.name, acceptsRepairs: true },
+    { module: after, files: after.files, name },
+  );
   const verdict = after.files.some((each) => each.diagnostics.length > 0) ? "different" : verdictOf(found);
   if (verdict === "same" || (verdict === "unknown" && !options.verify)) return { text, diagnostics };
-  const summary = verdict === "different" ? "The result would not mean what the JSON does" : "Cannot prove that the result means what the JSON does";
+  const summary =
+    verdict === "different"
+      ? "The result would not mean what the JSON does"
+      : "Cannot prove that the result means what the JSON does";
   const refusal = error("convert/unverified", summary, "Nothing was written.", locatePath(name));
   return refuse([...diagnostics, ...found.filter(({ severity }) => severity === "error"), refusal]);
 }

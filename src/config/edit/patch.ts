@@ -10,7 +10,7 @@ interface Change {
 }
 
 /** A file's edits as a unified diff. Their places are known, so nothing needs to be searched for. */
-export function printPatch({ source, edits }: FileEdits, name: string): string {
+export function printPatch({ source, edits, isNew }: FileEdits, name: string): string {
   const lines = splitLines(source.text);
   const starts = [0];
   for (const line of lines) starts.push((starts.at(-1) as number) + line.length);
@@ -42,17 +42,28 @@ export function printPatch({ source, edits }: FileEdits, name: string): string {
           own.map(({ start, end, text }) => ({ start: start - offset, end: end - offset, text })),
         ),
       );
-      body.push(marked(" ", lines.slice(next, first)), marked("-", before), marked("+", after));
+      // An insertion at the start of a line leaves that line as it is.
+      const same = before.length > 0 && before.at(-1) === after.at(-1) ? before.slice(-1) : [];
+      const changed = (all: readonly string[]): string[] => all.slice(0, all.length - same.length);
+      body.push(
+        marked(" ", lines.slice(next, first)),
+        marked("-", changed(before)),
+        marked("+", changed(after)),
+        marked(" ", same),
+      );
       growth += after.length - before.length;
       next = last + 1;
     }
     const count = Math.min(next + CONTEXT, lines.length) - from;
-    return `@@ -${from + 1},${count} +${from + 1 + shift},${count + growth - shift} @@\n${body.join("")}${marked(" ", lines.slice(next, next + CONTEXT))}`;
+    const range = (start: number, length: number): string => `${length === 0 ? start : start + 1},${length}`;
+    return `@@ -${range(from, count)} +${range(from + shift, count + growth - shift)} @@\n${body.join("")}${marked(" ", lines.slice(next, next + CONTEXT))}`;
   });
   // A tab ends a name that has spaces in it.
   const header = (side: string): string =>
     /[\p{Cc}"\\]/u.test(name) ? JSON.stringify(`${side}/${name}`) : `${side}/${name}${name.includes(" ") ? "\t" : ""}`;
-  return printed.length === 0 ? "" : `--- ${header("a")}\n+++ ${header("b")}\n${printed.join("")}`;
+  return printed.length === 0
+    ? ""
+    : `--- ${isNew ? "/dev/null" : header("a")}\n+++ ${header("b")}\n${printed.join("")}`;
 }
 
 function marked(mark: string, lines: readonly string[]): string {

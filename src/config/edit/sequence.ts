@@ -66,7 +66,9 @@ export function changeEntries(style: TextStyle, sequence: Sequence, wanted: read
   const { entries } = sequence;
   if (wanted.length === entries.length && wanted.every((each, at) => "kept" in each && each.kept === at))
     return wanted.flatMap((each) => ("kept" in each ? each.edits : []));
-  const slots = wanted.map((each) => ("kept" in each ? { kept: each.kept, text: applyEdits(style.text, each.edits, entries[each.kept]) } : each));
+  const slots = wanted.map((each) =>
+    "kept" in each ? { kept: each.kept, text: applyEdits(style.text, each.edits, entries[each.kept]) } : each,
+  );
   return [rewriteSequence(style, sequence, slots)];
 }
 

@@ -10,6 +10,8 @@ export interface TextEdit extends Span {
 export interface FileEdits {
   readonly source: Source;
   readonly edits: readonly TextEdit[];
+  /** The file is not there yet, and its source has no text. */
+  readonly isNew?: boolean;
 }
 
 /** Past this many changed lines, one edit covers all from the first change to the last. */

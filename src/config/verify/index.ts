@@ -1,2 +1,2 @@
-export { compareFiles, compareModules, type Side, type Verdict, verdictOf } from "./verify-module.ts";
 export { fingerprintOf, fingerprintOfArgument, keyText } from "./fingerprint.ts";
+export { compareFiles, compareModules, type Side, type Verdict, verdictOf } from "./verify-module.ts";

@@ -29,6 +29,7 @@ export {
   spanInFile,
 } from "./json-syntax.ts";
 export { type ExpressionResult, type HclResult, parseExpression, parseHcl, parseTemplate } from "./parse.ts";
+export { printInline, printNativeKey } from "./print-inline.ts";
 export { escapeSequences, printBare, printBareText, printKey, printQuoted, quote } from "./print-template.ts";
 export { printValue } from "./print-value.ts";
 export { breakType, joinExpression, spansWithin } from "./reprint.ts";
@@ -44,4 +45,3 @@ export {
 export { asTraversal, type Traversal, type TraversalStep, traversals, type WrittenTraversal } from "./traversals.ts";
 export { applyDefaults, readTypeConstraint, type TypeConstraint } from "./type-expression.ts";
 export { children, innermostFirst, loneInterpolation, rootName, someExpression, unwrap } from "./walk.ts";
-export { printInline, printNativeKey } from "./print-inline.ts";

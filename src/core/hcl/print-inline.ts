@@ -42,4 +42,3 @@ export function printNativeKey(key: Expression, code: Code): string {
   const inner = key.kind === "embedded" ? key.inner : key;
   return inner.kind === "parentheses" || (inner.kind === "template" && !inner.unwraps) ? text : `(${text})`;
 }
-

@@ -1,0 +1,8 @@
+# Values.
+region = "eu" # Here.
+zones  = ["a", "b"]
+
+tags = {
+  a = 1
+}
+last = 1
