@@ -97,7 +97,9 @@ describe("a body", () => {
     assert.equal(
       edited(
         thing,
-        own((body) => (body.rule.reverse().push({ port: 3 }), (body.map.b = 2), (body.name = "n"))),
+        own((body) =>
+          Object.assign(body, { rule: [...body.rule.reverse(), { port: 3 }], map: { a: 1, b: 2 }, name: "n" }),
+        ),
       ),
       'resource "acme_a" "a" {\n  map  = { a = 1, b = 2 }\n  name = "n"\n\n  rule {\n    port = 2\n  }\n\n  # First.\n  rule {\n    port = 1\n  }\n\n  rule {\n    port = 3\n  }\n}\n',
     );
@@ -154,7 +156,7 @@ describe("a body", () => {
     const text = 'variable "a" {\n  default = { ttl = 60 * 60, b = 1 }\n}\n';
     assert.equal(
       edited(text, (json) => (json.variable.a.default.b = "${x}")),
-      text.replace("b = 1", 'b = "$${x}"'),
+      text.replace("b = 1", () => 'b = "$${x}"'),
     );
   });
 });
@@ -190,9 +192,7 @@ describe("seeded edits", () => {
   });
 
   test("leave a file as terraform fmt does", needsEngine, async () => {
-    const root = directory(
-      Object.fromEntries(formatted.map((text, at) => [`f${at}.tf`, text.replace(/ {2}legacy.*\n/, "")])),
-    );
+    const root = directory(Object.fromEntries(formatted.map((text, at) => [`f${at}.tf`, text])));
     assert.ok(formatted.length > 200);
     assert.deepEqual(await run("terraform", root, ["fmt", "-check"]), { ok: true, stdout: "", stderr: "" });
   });

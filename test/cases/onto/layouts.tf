@@ -61,7 +61,7 @@ EOT
     ? [for x in var.list : x if var.b]
     : null
   )
-  legacy = "${lookup(var.map, "a", ["b"])}"
+  legacy = "${lookup(var.map, "a", ["b"])}-x"
 }
 locals { alone = [1, 2] }
 locals {}
