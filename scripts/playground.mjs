@@ -1,6 +1,6 @@
 // Builds the playground as a static folder and, without --build, serves it on the loopback address.
 import { copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { brotliDecompressSync, gzipSync } from "node:zlib";
 import { build, context } from "esbuild";
@@ -9,6 +9,17 @@ import { recodePack } from "../src/config/schema/index.ts";
 import { bundledPacks } from "../src/files/schemas/index.ts";
 
 const SITE = "playground/site";
+
+/** Gives the library's messages the page's remedies in place of the command's. */
+const pageRemedies = {
+  name: "page-remedies",
+  setup: ({ onResolve }) =>
+    onResolve({ filter: /\/remedies\.ts$/ }, ({ path, resolveDir }) =>
+      resolve(resolveDir, path) === resolve("src/config/schema/remedies.ts")
+        ? { path: resolve("playground/remedies.ts") }
+        : undefined,
+    ),
+};
 
 function fail(message) {
   console.error(message);
@@ -63,6 +74,7 @@ await build({
   minify: true,
   format: "esm",
   target: "es2023",
+  plugins: [pageRemedies],
   define: { BUNDLED_PACKS: JSON.stringify(listed) },
   logLevel: "warning",
 });

@@ -431,6 +431,21 @@ output "silenced" {
     assert.match(await page.textContent("#json .cm-lintRange-error"), /prefx/);
   });
 
+  test("advises the page's own controls, and never the command's", async () => {
+    const { page, write, says } = await open();
+    await write("hcl", "terraform {\n  qqqqqqqq {}\n}\n");
+    await says("choose that in the Engine list");
+    await write("hcl", 'resource "acme_widget" "a" {}');
+    await says("This page has only the bundled schemas");
+    await write("json", '{"terraform": {"backend": {"local": {"path": "${x}"}}}}');
+    await says("Choose yours in the Engine list");
+    await page.selectOption("#text", "No schema");
+    await says("With Guess on, conversion carries on");
+    // No other message can name these either, since the page's script does not hold them.
+    const script = readFileSync(join(site, "main.js"), "utf8");
+    assert.deepEqual(script.match(/.{0,60}(?:--(?:guess|schema|pull|engine)\b|schema pull)/g), null);
+  });
+
   test("shows a remedy whole on a phone, and opens usable search fields", async () => {
     const { page, reaches, press } = await open(await profile({ width: 390, height: 844 }));
     await page.selectOption("#text", "No schema");

@@ -10,6 +10,7 @@ import {
   type Syntax,
   schemaRemedy,
 } from "../decode/index.ts";
+import { REMEDIES } from "../schema/index.ts";
 
 export function displacedComment(at: Location): Diagnostic {
   const detail = "Those inside lists, objects and templates moved to the comment of their argument.";
@@ -54,7 +55,7 @@ function reportNote(note: Note, module: Module, to: Syntax): Diagnostic | undefi
       return error(
         "convert/schema-needed",
         `Cannot tell whether "${name}" is a block or an argument`,
-        `${schemaRemedy(owner)} With --guess, conversion carries on and lists each guess.`,
+        `${schemaRemedy(owner)} ${REMEDIES.guess}`,
         at,
       );
     }

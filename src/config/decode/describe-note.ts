@@ -1,5 +1,5 @@
 import { type Code, type Diagnostic, didYouMean, error, type Location, warning } from "../../core/diagnostics/index.ts";
-import { describeEngine, type Engine, type Objection } from "../schema/index.ts";
+import { describeEngine, type Engine, type Objection, REMEDIES } from "../schema/index.ts";
 import type { Block, Note, Owner } from "./model.ts";
 import { isLanguageName, knownNames } from "./shape.ts";
 
@@ -53,7 +53,7 @@ export function describeName(note: NameNote, engine: Engine, suggestion: string 
   const owner = isLanguageNote(note) ? undefined : shape.owner;
   const judge = owner ? describeOwner(owner) : describeEngine(engine);
   if (note.kind === "unknown") {
-    const hint = suggestion || (owner ? "" : " If it belongs to another engine or version, pass --engine.");
+    const hint = suggestion || (owner ? "" : ` ${REMEDIES.otherEngine}`);
     return error(
       "config/unknown-name",
       `Unknown name "${name}"`,
@@ -69,7 +69,7 @@ export function describeName(note: NameNote, engine: Engine, suggestion: string 
 }
 
 export function describeEngineDependence(name: string, engine: Engine, at: Location): Diagnostic {
-  const detail = `In JSON, one engine takes "\${" here as text and the other as a template. It was read as ${describeEngine(engine)} does. Name the engine with --engine.`;
+  const detail = `In JSON, one engine takes "\${" here as text and the other as a template. It was read as ${describeEngine(engine)} does. ${REMEDIES.nameEngine}`;
   return warning("config/engine-dependent", `Terraform and OpenTofu read "${name}" differently`, detail, at);
 }
 

@@ -1,5 +1,5 @@
 export { BUILT_IN, impliedAddress, parseAddress } from "./address.ts";
-export { adviseOnSchema, pullCommand, type SchemaAdvice } from "./advice.ts";
+export { adviseOnSchema, type SchemaAdvice } from "./advice.ts";
 export { blockType, declaresSensitive, mapNested, markDeclared, nestedType } from "./block-values.ts";
 export { catalogFor } from "./built-in.ts";
 export { type Catalog, type FoundSchema, findSchema, type PullResult, type Shelf, schemaAtHand } from "./catalog.ts";
@@ -28,6 +28,8 @@ export {
   type SchemaKind,
   type VersionedSchema,
 } from "./provider-schema.ts";
+export { pullCommand } from "./pull-command.ts";
+export { REMEDIES, type Remedies } from "./remedies.ts";
 export { type Requirement, requirementOn, wantedVersion } from "./requirement.ts";
 export { type ArgumentRule, type BlockRule, type BodyRule, NEVER } from "./rules.ts";
 export { compareVersions, isConstraint, isSatisfiable, normalizeConstraints, satisfies } from "./version.ts";

@@ -11,6 +11,7 @@ import {
   SCHEMA_KINDS,
   type VersionedSchema,
 } from "./provider-schema.ts";
+import { REMEDIES } from "./remedies.ts";
 
 // A pack is one provider's schema: a line of JSON, the index, followed by compressed chunks of JSON.
 // docs/schemas.md describes the format.
@@ -129,7 +130,7 @@ export function decodePack(bytes: Uint8Array, decompress: Codec, filename: strin
     try {
       return JSON.parse(new TextDecoder().decode(read()));
     } catch {
-      return fail("Damaged schema pack", 'Delete it, and run "terrajson schema pull" again.');
+      return fail("Damaged schema pack", REMEDIES.replacePack);
     }
   };
   let offset = bytes.indexOf(0x0a) + 1;
