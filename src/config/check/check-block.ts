@@ -110,7 +110,7 @@ function checkPresence(block: Block, file: ConfigFile, isPartial: boolean): Diag
   if (isPartial || !rule.hasSchema || !schema || !owner || block.slot.rule?.schema === "provider") return findings;
   for (const [name, { flags }] of schema.attributes) {
     if (flags.includes("required") && !present.has(name))
-      findings.push(bySchema(missing(name, "argument", describeOwner(owner)), owner));
+      findings.push(bySchema(missing(name, "argument", describeOwner(owner)), owner, name));
   }
   for (const [name, { nesting, minItems, maxItems }] of schema.blocks) {
     if (minItems === 0 && !present.has(name)) continue;
@@ -122,6 +122,7 @@ function checkPresence(block: Block, file: ConfigFile, isPartial: boolean): Diag
         bySchema(
           missing(name, minItems > 1 ? `blocks: at least ${minItems} of` : "block", describeOwner(owner)),
           owner,
+          name,
         ),
       );
     // Equal blocks count once in a set.
@@ -129,7 +130,7 @@ function checkPresence(block: Block, file: ConfigFile, isPartial: boolean): Diag
     const detail = `At most ${most} may be given in ${describeOwner(owner)}.`;
     if (extra)
       findings.push(
-        bySchema(error("check/too-many", `Too many "${name}" blocks`, detail, locate(file.source, extra)), owner),
+        bySchema(error("check/too-many", `Too many "${name}" blocks`, detail, locate(file.source, extra)), owner, name),
       );
   }
   return findings;

@@ -9,7 +9,8 @@ import {
   type Source,
 } from "../../core/diagnostics/index.ts";
 import { type Embedded, type Expression, innermostFirst, type Problem, spanInFile } from "../../core/hcl/index.ts";
-import { bySchema, isTemplate, type Owner } from "../decode/index.ts";
+import { innerValues, isWhollyKnown } from "../../core/value/index.ts";
+import { bySchema, findArgument, isTemplate, type Owner } from "../decode/index.ts";
 import { locateReference, providerAddress, providerOf, referencesAt, type Site, sitesIn } from "../modules/index.ts";
 import { Assumptions, type Depth, faultOfCall } from "./assumptions.ts";
 import { checkResult } from "./check-results.ts";
@@ -111,6 +112,11 @@ class ExpressionChecker {
       ![...index.resources.values()].some((block) => providerOf(block) === providerAddress(top))
     )
       return false;
+    const items = top?.type === "import" ? findArgument(top.body, "for_each") : undefined;
+    if (items && items !== site.argument)
+      return this.at("validate")
+        .evaluate({ ...site, argument: items })
+        .some(({ value }) => isWhollyKnown(value) && innerValues(value).length > 0);
     return this.at("validate").reaches(site);
   }
 

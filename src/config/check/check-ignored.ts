@@ -26,7 +26,7 @@ export function checkIgnored(argument: Argument, resource: Block): Diagnostic[] 
     if (fault.kind === "step")
       return bySchema(error("check/invalid", 'Invalid path in "ignore_changes"', fault.detail, at), owner);
     const detail = `No argument or block here has that name in ${describeOwner(owner)}.${didYouMean(fault.name, fault.known)}`;
-    return bySchema(error("config/unknown-name", `Unknown name "${fault.name}"`, detail, at), owner);
+    return bySchema(error("config/unknown-name", `Unknown name "${fault.name}"`, detail, at), owner, fault.name);
   });
 }
 

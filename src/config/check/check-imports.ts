@@ -1,7 +1,7 @@
 // `import` blocks.
 import { type Diagnostic, didYouMean, error, warning } from "../../core/diagnostics/index.ts";
-import { unwrap } from "../../core/hcl/index.ts";
-import { type Block, findArgument, locateItem } from "../decode/index.ts";
+import { children, unwrap } from "../../core/hcl/index.ts";
+import { type Block, findArgument, isPlain, locateItem } from "../decode/index.ts";
 import type { Engine } from "../schema/index.ts";
 import { PLAN_REFUSES } from "./check-moves.ts";
 import type { CheckContext } from "./context.ts";
@@ -49,8 +49,11 @@ function checkTarget(block: Block, context: CheckContext): Diagnostic[] {
   if (!to) return [];
   const { address, at } = to;
   // OpenTofu's validate does not look at the target, so there these are warnings.
+  // Terraform's does not either, for items that are not known yet.
+  const items = findArgument(block.body, "for_each")?.expression;
+  const isLookedAt = !items || (isPlain(items) && children(items).length > 0);
   const byEngine = (finding: Diagnostic): Diagnostic =>
-    context.index.module.engine.name === "terraform"
+    context.index.module.engine.name === "terraform" && isLookedAt
       ? finding
       : { ...finding, severity: "warning", detail: `${finding.detail} ${PLAN_REFUSES}` };
   const wrongKind = describeWrongAddress(to, "a managed resource, such as aws_vpc.main");

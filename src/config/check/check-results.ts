@@ -1,6 +1,6 @@
 // Whether the value of an argument suits its place.
 import { type Diagnostic, error } from "../../core/diagnostics/index.ts";
-import { convertValue, hasSensitivePart, STRING, typeOf, type Value } from "../../core/value/index.ts";
+import { convertValue, hasSensitivePart, typeOf, type Value } from "../../core/value/index.ts";
 import { bySchema, declaredType, isDynamic, isFlagSet, locateItem } from "../decode/index.ts";
 import type { Site } from "../modules/index.ts";
 import { checkDeclaredType, isSureMismatch, wrongType } from "./check-values.ts";
@@ -28,12 +28,14 @@ export function checkResult(site: Site, value: Value, context: CheckContext): Di
     const variable = typeof called === "object" ? called.index.variables.get(name) : undefined;
     return checkDeclaredType(argument, variable && declaredType(variable.body), source, value);
   }
+  if (name === "condition" && parent.type === "validation" && value.kind === "bool" && !value.value)
+    return invalid("It is false for every value of the variable.");
   // The engine looks at the type of a condition only once it has a value.
   if (name === "condition" && !schema && value.kind === "unknown") return [];
-  const type = schema?.type ?? rule.type ?? (name === "command" && parent.type === "provisioner" ? STRING : undefined);
+  const type = schema?.type ?? rule.type;
   const converted = type && convertValue(value, type);
   return converted && isSureMismatch(converted, value)
-    ? [bySchema(wrongType(argument, converted, source), schema && parent.body.shape.owner)]
+    ? [bySchema(wrongType(argument, converted, source), schema && parent.body.shape.owner, name)]
     : [];
 }
 

@@ -76,7 +76,7 @@ export function checkArgument(argument: Argument, body: Body, source: Source): D
   const value = writtenValue(expression);
   const converted = convertValue(value, type);
   const owner = schema && body.shape.owner;
-  if (isSureMismatch(converted, value)) findings.push(bySchema(wrongType(argument, converted, source), owner));
+  if (isSureMismatch(converted, value)) findings.push(bySchema(wrongType(argument, converted, source), owner, name));
   if (!schema || !owner) return findings;
   const at = locate(source, argument);
   if (value.kind === "null" && schema.flags.includes("required")) {
@@ -89,6 +89,7 @@ export function checkArgument(argument: Argument, body: Body, source: Source): D
           at,
         ),
         owner,
+        name,
       ),
     );
   }
@@ -102,6 +103,7 @@ export function checkArgument(argument: Argument, body: Body, source: Source): D
       bySchema(
         error("check/read-only", `"${name}" cannot be set`, `Its value is decided by ${describeOwner(owner)}.`, at),
         owner,
+        name,
       ),
     );
   }

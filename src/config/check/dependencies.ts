@@ -1,3 +1,4 @@
+import { traversals } from "../../core/hcl/index.ts";
 import { type Block, findArgument } from "../decode/index.ts";
 import {
   providerAddress,
@@ -6,6 +7,7 @@ import {
   type Reference,
   referencesOf,
   resourceAddress,
+  subjectOf,
 } from "../modules/index.ts";
 import type { CheckContext } from "./context.ts";
 
@@ -111,6 +113,13 @@ function nodeOf({ site: { argument, blocks } }: Reference): string | undefined {
       return `var.${name}`;
     case "output":
       return `output.${name}`;
+    case "import": {
+      // Its target waits for it.
+      const to = findArgument(top.body, "to");
+      const [target] = to && to !== argument ? traversals(to.expression) : [];
+      const subject = target && subjectOf(target);
+      return subject?.kind === "resource" ? subject.address : undefined;
+    }
     case "provider":
       return `provider.${providerAddress(top)}`;
     case "module":

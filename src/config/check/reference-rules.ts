@@ -158,7 +158,7 @@ function checkAttributes(reference: Reference, { rest }: Subject, resource: Bloc
           at,
         );
   // A schema that is borrowed from a related provider does not have all of this one's names.
-  return owner.provider?.found?.borrowedFrom ? undefined : bySchema(finding, owner);
+  return owner.provider?.found?.borrowedFrom ? undefined : bySchema(finding, owner, names.at(-1));
 }
 
 /** The first step that a type does not allow. */

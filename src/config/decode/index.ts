@@ -16,6 +16,7 @@ export {
   foldConstant,
   hasInexactNumber,
   isFlagSet,
+  isPlain,
   variableDefault,
 } from "./constants.ts";
 export { looksLikeJson, type ParsedFile, parseFile, parseSyntax } from "./decode-file.ts";

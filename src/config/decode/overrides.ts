@@ -45,7 +45,7 @@ export function mergeOverrides(files: readonly ConfigFile[]): Merged {
     for (const block of topBlocks(file)) {
       const byTarget = new Map<Block | undefined, Item[]>();
       for (const { key, items } of pieces(block))
-        if (!byTarget.get(targets.get(key))?.push(...items)) byTarget.set(targets.get(key), [...items]);
+        byTarget.set(targets.get(key), [...(byTarget.get(targets.get(key)) ?? []), ...items]);
       for (const [target, items] of byTarget) {
         if (!target || !isPlainOverride(items, block, current(target))) special.push(locate(file.source, block));
         if (target) changes.set(target, replaceItems(current(target), items));

@@ -40,7 +40,8 @@ export function readJsonValue(node: JsonNode, rule: ArgumentRule, context: JsonC
     if (code.expression && isReference(code.expression, false, code.text))
       return { kind: "embedded", start: node.start, end: node.end, code, inner: code.expression };
   }
-  return readValue(jsonExpression(node, isTemplate(rule), context), rule, undefined);
+  const isPlainText = rule.mayBePlainText && node.kind === "string" && !parseTemplate(node.value).expression;
+  return readValue(jsonExpression(node, isTemplate(rule) && !isPlainText, context), rule, undefined);
 }
 
 /**

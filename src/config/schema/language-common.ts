@@ -79,5 +79,10 @@ export function variableBlock(since: Since): BlockRule {
     deprecated: since(15, 10) && LITERAL_STRING,
     const: since(15, 12) && LITERAL_BOOL,
   };
-  return block(1, body(args, { validation: CONDITION }), { isNamed: true, inOverride: "merged" });
+  const message: ArgumentRule = { ...REQUIRED_TEMPLATE, mayBePlainText: true };
+  const validation = {
+    ...CONDITION,
+    body: { ...CONDITION.body, arguments: new Map(CONDITION.body.arguments).set("error_message", message) },
+  };
+  return block(1, body(args, { validation }), { isNamed: true, inOverride: "merged" });
 }

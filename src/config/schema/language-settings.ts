@@ -1,12 +1,5 @@
-import {
-  freeArguments,
-  LITERAL,
-  LITERAL_BOOL,
-  LITERAL_STRING,
-  REQUIRED_TEMPLATE,
-  TEMPLATE,
-  VERSIONS,
-} from "./language-common.ts";
+import { BOOL, STRING } from "../../core/value/index.ts";
+import { freeArguments, LITERAL, LITERAL_BOOL, LITERAL_STRING, TEMPLATE, VERSIONS } from "./language-common.ts";
 import {
   type ArgumentRule,
   type BlockRule,
@@ -137,13 +130,20 @@ export function provisionerBlock(connection: BlockRule): BlockRule {
   };
   const withArguments = (args: Record<string, ArgumentRule>): BodyRule =>
     body({ ...meta, ...args }, { connection, _: single(body(args)) });
+  const text: ArgumentRule = { ...TEMPLATE, type: STRING };
+  const texts = (kind: "list" | "map"): ArgumentRule => ({ ...TEMPLATE, type: { kind, element: STRING } });
+  const required = { ...text, required: true };
+  const local = {
+    command: required,
+    working_dir: text,
+    interpreter: texts("list"),
+    environment: texts("map"),
+    quiet: { ...TEMPLATE, type: BOOL },
+  };
   const variants = new Map([
-    ["file", withArguments({ destination: REQUIRED_TEMPLATE, ...each("source content", TEMPLATE) })],
-    [
-      "local-exec",
-      withArguments({ command: REQUIRED_TEMPLATE, ...each("working_dir interpreter environment quiet", TEMPLATE) }),
-    ],
-    ["remote-exec", withArguments(each("inline script scripts", TEMPLATE))],
+    ["file", withArguments({ destination: required, ...each("source content", text) })],
+    ["local-exec", withArguments(local)],
+    ["remote-exec", withArguments({ script: text, ...each("inline scripts", texts("list")) })],
   ]);
   const unlisted = { rest: TEMPLATE, hasSchema: true };
   return block(1, body(meta, { connection, _: single(body({}, {}, unlisted)) }, unlisted), {

@@ -41,6 +41,8 @@ export interface ArgumentRule {
   readonly anyIndex?: boolean;
   /** Native syntax still takes the reference or keyword in quotes, as Terraform 0.11 wrote it. */
   readonly mayBeQuoted?: boolean;
+  /** In JSON, a string that is no valid template is plain text, as it was before Terraform 1.2. */
+  readonly mayBePlainText?: boolean;
   /** Terraform and OpenTofu read it differently. */
   readonly dependsOnEngine?: boolean;
 }

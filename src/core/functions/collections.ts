@@ -1,3 +1,4 @@
+import { appendTo } from "../collections/index.ts";
 import { compareStrings } from "../json/index.ts";
 import {
   BOOL,
@@ -80,8 +81,9 @@ function typeOfTop(value: Value): Pick<Type, "kind"> {
 
 function merge(all: readonly Value[]): Value {
   const given = all.filter((each) => typeOfTop(each).kind !== "dynamic" || each.kind === "unknown");
-  if (given.some((each) => !["map", "object", "dynamic"].includes(typeOfTop(each).kind)))
-    refuse("maps or objects are required");
+  // The engine looks no further than the first argument whose type is unknown.
+  const other = given.find((each) => !["map", "object"].includes(typeOfTop(each).kind));
+  if (other && typeOfTop(other).kind !== "dynamic") refuse("maps or objects are required");
   if (given.some(({ kind }) => kind === "unknown")) return UNKNOWN;
   const entries = new Map(given.flatMap((each) => ("entries" in each ? [...each.entries] : [])));
   const type =
@@ -148,8 +150,9 @@ export const COLLECTIONS: Readonly<Record<string, Builtin>> = {
     ),
   ),
   concat: variadic([], { ...rearranged, takesUnknown: "whole" }, DYNAMIC, (all) => {
-    if (all.some((each) => !["list", "tuple", "dynamic"].includes(typeOfTop(each).kind)))
-      refuse("lists or tuples are required");
+    // The engine does not look at any argument while the type of one is unknown.
+    if (all.some((each) => typeOfTop(each).kind === "dynamic")) return UNKNOWN;
+    if (all.some((each) => !["list", "tuple"].includes(typeOfTop(each).kind))) refuse("lists or tuples are required");
     if (all.length === 0) refuse("it takes at least 1");
     const type = all.every((each) => typeOfTop(each).kind === "list") ? unify(all.map(typeOf)) : undefined;
     if (all.some(({ kind }) => kind === "unknown")) return unknownValue(type ?? DYNAMIC);
@@ -247,7 +250,7 @@ export const COLLECTIONS: Readonly<Record<string, Builtin>> = {
     (map) => {
       const groups = new Map<string, string[]>();
       for (const [key, list] of sortedEntries(entriesOf(map)))
-        for (const item of sequence(list).map(textOf)) if (!groups.get(item)?.push(key)) groups.set(item, [key]);
+        for (const item of sequence(list).map(textOf)) appendTo(groups, item, key);
       return {
         kind: "map",
         element: listOf(STRING),

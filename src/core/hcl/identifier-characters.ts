@@ -33,10 +33,10 @@ b 3 1 9 1 3 1 m 1 7 1 2 1 5 2 a 1 3 1 3 2 1 f 4 2 a 9 1 7 3 1 8 2 2 2 m 1 7 1 2 
 export function identifierRanges(): [first: number, last: number][] {
   const ranges: [number, number][] = [];
   let at = 0;
-  for (const [turn, length] of RUNS.trim().split(/\s/).entries()) {
+  for (const [position, length] of RUNS.trim().split(/\s/).entries()) {
     const first = at;
     at += Number.parseInt(length, 36);
-    if (turn % 2 === 1) ranges.push([first, at - 1]);
+    if (position % 2 === 1) ranges.push([first, at - 1]);
   }
   return ranges;
 }

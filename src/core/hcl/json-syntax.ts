@@ -1,3 +1,4 @@
+import { addIfNew } from "../collections/index.ts";
 import { type Diagnostic, error, locate, type Source, type Span } from "../diagnostics/index.ts";
 import { type JsonMember, type JsonNode, type JsonString, offsetInString } from "../json/index.ts";
 import type { Embedded, Expression, ObjectEntry } from "./ast.ts";
@@ -127,6 +128,5 @@ export function spanInFile(span: Span, within: Embedded | undefined, text: strin
 export function repeatedKey(entries: readonly ObjectEntry[]): Expression | undefined {
   if (entries.length < 2) return undefined;
   const seen = new Set<string>();
-  return entries.find(({ key }) => key.kind === "string" && seen.size === seen.add(key.value.normalize("NFC")).size)
-    ?.key;
+  return entries.find(({ key }) => key.kind === "string" && !addIfNew(seen, key.value.normalize("NFC")))?.key;
 }

@@ -1,3 +1,4 @@
+import { addIfNew } from "../collections/index.ts";
 import type { Attribute, Block, Body, Label } from "./ast.ts";
 import { BOM, CLOSE_BRACE, COLON, COMMA, END, identifierEnd, LF, OPEN_BRACE, QUOTE, skipSpace } from "./chars.ts";
 import { readExpression } from "./parse-operators.ts";
@@ -62,7 +63,7 @@ function reportRepeats(items: readonly (Attribute | Block)[], failures: Failure[
     const item = items[at] as Attribute | Block;
     if (item.kind !== "attribute") continue;
     const { name, start } = item;
-    let isRepeat = seen !== undefined && seen.size === seen.add(name).size;
+    let isRepeat = seen !== undefined && !addIfNew(seen, name);
     for (let earlier = 0; !seen && earlier < at; earlier++) {
       const other = items[earlier] as Attribute | Block;
       isRepeat ||= other.kind === "attribute" && other.name.length === name.length && other.name === name;

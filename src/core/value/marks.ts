@@ -1,4 +1,5 @@
 // Sensitivity. A mark is on a value and covers all within it. The items of a set have none of their own.
+import { appendTo } from "../collections/index.ts";
 import { innerValues, type Path, type Value } from "./value.ts";
 
 export function markSensitive(value: Value, isSensitive: boolean = true): Value {
@@ -45,7 +46,7 @@ export function markPaths(value: Value, paths: readonly Path[], depth: number = 
   for (const path of paths) {
     const step = path[depth];
     if (step === undefined || value.kind === "set") return markSensitive(value);
-    if (!byStep.get(step)?.push(path)) byStep.set(step, [path]);
+    appendTo(byStep, step, path);
   }
   return mapInner(value, (inner, step) => markPaths(inner, byStep.get(step) ?? [], depth + 1));
 }

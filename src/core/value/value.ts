@@ -24,7 +24,7 @@ type Content =
   | { readonly kind: "object"; readonly entries: ReadonlyMap<string, Value> }
   | { readonly kind: "map"; readonly element: Type; readonly entries: ReadonlyMap<string, Value> };
 
-/** What to report of something that is probably a mistake. It may be none, so no result can rest on its failing. */
+/** What to report about a probable mistake. The code may be right, so no result may depend on its failing. */
 export interface Doubt {
   readonly severity: "error" | "warning";
   readonly detail: string;

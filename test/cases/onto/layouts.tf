@@ -14,7 +14,7 @@ locals {
     "last"
   ]
   inline = ["a", "b", "c"] # After.
-  packed = ["a", "b", # After b.
+  packed = ["a", "b",      # After b.
     "c", /* Before d. */ "d",
   "e"]
   leading = [
