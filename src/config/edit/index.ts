@@ -3,6 +3,7 @@ export { endsLine, placeLines, printNativeValue } from "./native-text.ts";
 export { convertOnto, type OntoOptions, type OntoResult } from "./onto.ts";
 export { printPatch } from "./patch.ts";
 export { applyAndRealign, formatKeepingLineEnds } from "./realign.ts";
+export { type Renamed, renameAll } from "./rename.ts";
 export { keptSlots, rewriteSequence, type Sequence, type Slot } from "./sequence.ts";
 export { argumentSequence, bodySequence, jsonSequence, valueSequence } from "./sequences.ts";
 export { applyEdits, editsBetween, type FileEdits, type TextEdit } from "./text-edits.ts";

@@ -1,0 +1,1 @@
+export { renamePath } from "./rename-path.ts";
