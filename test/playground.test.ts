@@ -310,7 +310,7 @@ describe("the playground", needsBrowser, () => {
     const next = await open(page.context());
     await next.says("cannot read 4 stored drafts");
     assert.equal(await next.read("json"), JSON.parse(first).json);
-    assert.match(await next.read("hcl"), /port = 8080/);
+    assert.equal(await next.read("hcl"), "locals {\n  port = 8080 # plain HTTP\n}\n");
     assert.deepEqual(
       [await next.page.inputValue("#engine"), await next.page.isChecked("#whole-module")],
       ["opentofu", false],
@@ -401,6 +401,48 @@ describe("the playground", needsBrowser, () => {
     await paste(plain);
     await converts(plain);
     assert.ok(await page.isHidden("#hcl .line-ends"));
+  });
+
+  test("keeps the HCL's layout when the JSON is edited, also after a reload", async () => {
+    const { page, reaches, selectAll, paste, write, copy, says } = await open();
+    const hcl = [
+      'resource "acme_widget" "a" {',
+      "  ports = [",
+      "    80, # REMOVE after audit",
+      "    443,",
+      "  ]",
+      "",
+      "",
+      "  rule { port = 1 }",
+      "}",
+      "/* last */",
+      "locals { size = 1 }",
+      "",
+    ].join("\r\n");
+    await selectAll("hcl");
+    await paste(hcl);
+    await reaches("json", "current");
+    const json = await copy("json");
+    await write("json", json.replace('"size": 1', '"size": 2'));
+    assert.equal(await copy("hcl"), hcl.replace("size = 1", "size = 2"));
+    await write("json", json.replace("80,", ""));
+    assert.doesNotMatch(await copy("hcl"), /REMOVE/);
+    await write("json", "");
+    await reaches("hcl", "stale");
+    await says("main.tf.json:1:1");
+    await page.reload();
+    await write("json", json);
+    assert.equal(await copy("hcl"), hcl);
+  });
+
+  test("prints the HCL anew, and says so, if the JSON cannot be written onto it", async () => {
+    const { page, reaches, read, write, says } = await open();
+    await write("hcl", "terraform {\n  encryption {}\n}\n");
+    await reaches("json", "current");
+    await write("json", '{"locals": {"a": 1}}');
+    await page.selectOption("#engine", "terraform");
+    await says("layout and comments were not kept");
+    assert.equal(await read("hcl"), "locals {\n  a = 1\n}\n");
   });
 
   test("lists what check finds, in either syntax, and converts all the same", async () => {
