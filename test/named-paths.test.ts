@@ -154,7 +154,7 @@ test("a .tofu file stays with the data file that it hides", async () => {
   const files = { "main.tf": output('file("m/a.tf")'), "m/a.tf": "", "m/a.tofu": "", "m/b.tf": "" };
   assert.deepEqual(await left(files), {
     names: ["m/a.tf"],
-    codes: ["warning convert/left-alone", "warning convert/left-alone"],
+    codes: ["warning convert/left-alone"],
   });
 });
 

@@ -4,6 +4,7 @@ import { basename, dirname, join, relative, resolve } from "node:path";
 import type { Translation } from "../../config/convert/index.ts";
 import { fileRole, isEngineFile } from "../../config/decode/index.ts";
 import { LOCK_FILE } from "../../config/schema/index.ts";
+import { addIfNew } from "../../core/collections/index.ts";
 import { type Diagnostic, error, locatePath, warning } from "../../core/diagnostics/index.ts";
 import { describeFailure, engineFiles, isWithin, realPath } from "../../files/index.ts";
 import type { Directory, Entry, Tree } from "../../files/trees/index.ts";
@@ -13,7 +14,9 @@ import {
   type Change,
   type Content,
   commonPermissions,
+  createDirectory,
   holds,
+  settle,
 } from "../../files/write/index.ts";
 import { notCopied } from "./left-alone.ts";
 
@@ -34,7 +37,10 @@ export class Mirror {
   private readonly force: boolean;
   /** The directories that this run made, each with the one that it mirrors. */
   private readonly made = new Map<string, string | undefined>();
-
+  /** The directories that were there, and that are cleared of what killed runs left. */
+  private readonly settled = new Set<string>();
+  /** The files that are copied already. */
+  private readonly done = new Set<string>();
   private readonly copied: [tree: Tree, out: string][] = [];
 
   /** With `force`, files that are there already are replaced. Otherwise they must have the same content. */
@@ -49,7 +55,16 @@ export class Mirror {
       return to.map(({ name, text }): [string, Content] => [basename(name), { kind: "data", data: text, like }]);
     });
     const names = new Set(files.map(([name]) => name));
-    return this.write(files, (name) => names.has(name), into, tree, steps);
+    // The directory's plain files come along if it can be made in one step.
+    const sources = new Set(translations.flatMap(({ from }) => from.map(({ source }) => source.name)));
+    const plain = (tree?.directoryAt(steps)?.entries ?? []).filter(
+      ({ path, isLink, isIgnored }) => !sources.has(path) && !isLink && !isIgnored,
+    );
+    const copies = plain.map(({ name, path }): [string, Content] => [name, { kind: "copy", of: path }]);
+    if (!this.create([...files, ...copies], into, tree, steps))
+      return this.write(files, (name) => names.has(name), into, tree, steps);
+    for (const { path } of plain) this.done.add(path);
+    return [];
   }
 
   /**
@@ -58,7 +73,9 @@ export class Mirror {
    */
   copyTree(tree: Tree, converted: ReadonlySet<string>, out: string): Diagnostic[] {
     const isWanted = ({ name, path, isIgnored }: Entry): boolean =>
-      !converted.has(path) && (!isIgnored || isEngineFile(name) || name === LOCK_FILE || tree.isNamed(path));
+      !converted.has(path) &&
+      !this.done.has(path) &&
+      (!isIgnored || isEngineFile(name) || name === LOCK_FILE || tree.isNamed(path));
     this.copied.push([tree, out]);
     let renamed: ReadonlySet<string> | undefined;
     const contentOf = ({ name, path, isLink }: Entry): Content => {
@@ -119,7 +136,7 @@ export class Mirror {
     tree: Tree | undefined,
     steps: string,
   ): Diagnostic[] {
-    if (files.length === 0) return [];
+    if (files.length === 0 || this.create(files, into, tree, steps)) return [];
     try {
       const isNew = this.makeDirectory(into, tree, steps);
       const changes: Change[] = [];
@@ -142,14 +159,45 @@ export class Mirror {
     }
   }
 
-  /** Tells whether this run made the directory. From the start, one that mirrors another is no more open than that. */
+  /** Makes a directory with all these files, if it is not there. Whatever goes wrong is met again, and reported, file by file. */
+  private create(
+    files: readonly [name: string, content: Content][],
+    path: string,
+    tree: Tree | undefined,
+    steps: string,
+  ): boolean {
+    const absolute = resolve(path);
+    if (this.made.has(absolute) || existsSync(absolute)) return false;
+    try {
+      const { original, mode } = this.prepare(absolute, tree, steps);
+      if (!createDirectory(absolute, mode, files)) return false;
+      this.made.set(absolute, original);
+      return true;
+    } catch (thrown) {
+      // What is no failure of the system is thrown on.
+      describeFailure(thrown, path, "write");
+      return false;
+    }
+  }
+
+  /** Makes a new directory's parent. From the start, a directory that mirrors another is no more open than that. */
+  private prepare(
+    absolute: string,
+    tree: Tree | undefined,
+    steps: string,
+  ): { original: string | undefined; mode: number } {
+    const [parent, isTop] = [dirname(absolute), steps === "" || steps === "."];
+    if (!this.makeDirectory(parent, isTop ? undefined : tree, dirname(steps)) && addIfNew(this.settled, parent))
+      settle(parent);
+    const original = tree && join(tree.root, steps);
+    return { original, mode: (commonPermissions(original === undefined ? [] : [original])?.mode ?? 0o777) | 0o700 };
+  }
+
+  /** Tells whether this run made the directory. */
   private makeDirectory(path: string, tree: Tree | undefined, steps: string): boolean {
     const absolute = resolve(path);
     if (this.made.has(absolute) || existsSync(absolute)) return this.made.has(absolute);
-    const isTop = steps === "" || steps === ".";
-    this.makeDirectory(dirname(absolute), isTop ? undefined : tree, dirname(steps));
-    const original = tree && join(tree.root, steps);
-    const mode = (commonPermissions(original === undefined ? [] : [original])?.mode ?? 0o777) | 0o700;
+    const { original, mode } = this.prepare(absolute, tree, steps);
     // Another run may have made it by now.
     if (mkdirSync(absolute, { recursive: true, mode }) === undefined) return false;
     this.made.set(absolute, original);

@@ -1,7 +1,7 @@
 // What `verify` says of the things that its verdict does not cover.
 import { basename, relative } from "node:path";
-import { type ModuleInput, parseFile, roleOf } from "../../config/decode/index.ts";
-import { findPaths } from "../../config/paths/index.ts";
+import type { ModuleInput } from "../../config/decode/index.ts";
+import { findPaths, LazyFile } from "../../config/paths/index.ts";
 import { LOCK_FILE } from "../../config/schema/index.ts";
 import { type Diagnostic, type Location, warning } from "../../core/diagnostics/index.ts";
 import type { Tree } from "../../files/trees/index.ts";
@@ -52,7 +52,7 @@ export function describeNotCompared(left: Tree, right: Tree, passedOver: readonl
 /** For a file that is compared by itself. */
 export function describeUncomparedPaths({ files }: ModuleInput): Diagnostic[] {
   const { uses, remoteCalls } = findPaths(
-    files.map((source) => parseFile(source, roleOf(source))),
+    files.map((source) => new LazyFile(source)),
     false,
   );
   return [

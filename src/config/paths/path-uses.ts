@@ -1,45 +1,81 @@
 // The paths that a module's expressions name.
+import { appendTo } from "../../core/collections/index.ts";
 import type { Location, Source } from "../../core/diagnostics/index.ts";
 import { type Expression, parseTemplate } from "../../core/hcl/index.ts";
-import { baseName, fileRole, type ParsedFile, parseSyntax, roleOf } from "../decode/index.ts";
+import { baseName, fileRole, parseSyntax, roleOf } from "../decode/index.ts";
 import type { Names } from "./evaluate-outlines.ts";
+import type { LazyFile } from "./lazy-file.ts";
 import { UNKNOWN_TEXT } from "./outline.ts";
-import { entriesOf, entryValue, sectionsOf } from "./sections.ts";
-import { configurationNames, type PathUse, UseFinder } from "./use-finder.ts";
+import { entriesOf, entryValue, type Section, sectionsOf } from "./sections.ts";
+import { configurationNames, mayNamePath, type PathUse, UseFinder } from "./use-finder.ts";
 
 export interface ModulePaths {
   readonly uses: readonly PathUse[];
   /** The sources of the modules that it calls and that are not local. */
   readonly remoteCalls: readonly Location[];
-  /** It has all that a module needs: providers or settings, and something to make with them. */
-  readonly isComplete: boolean;
 }
 
 /** The paths that the files of one directory name. With `withWords`, also the uses of the kind `word`, which are many. */
-export function findPaths(parsed: readonly ParsedFile[], withWords: boolean): ModulePaths {
-  const files = parsed.map((file) => ({ ...file, sections: sectionsOf(file) }));
-  const [locals, values] = [new Map<string, Expression[]>(), new Map<string, Expression[]>()];
-  const define = (all: Map<string, Expression[]>, name: string, value: Expression | undefined): void => {
-    if (value) all.set(name, [...(all.get(name) ?? []), value]);
-  };
-  for (const { role, sections } of files) {
-    for (const { type, labels, value } of sections) {
-      if (role.kind === "variables") define(values, type, value);
-      else if (type === "variable") define(values, labels[0] ?? "", entryValue(value, "default"));
-      else if (type === "locals")
-        for (const entry of entriesOf(value))
-          if (entry.key.kind === "string") define(locals, entry.key.value, entry.value);
-    }
+export function findPaths(files: readonly LazyFile[], withWords: boolean): ModulePaths {
+  const hasEnding = files.some(({ source: { text } }) => text.includes(".tf") || text.includes(".tofu"));
+  const finder = new UseFinder(namesIn(files), withWords, hasEnding);
+  // A local value that starts a path makes one of any text that uses it.
+  const hasAnchor = files.some(({ source: { text } }) => text.includes("path."));
+  const isWanted = (text: string): boolean => withWords || mayNamePath(text) || (hasAnchor && text.includes("local."));
+  for (const file of files) {
+    const { source } = file;
+    // JSON can spell any letter as an escape.
+    if (roleOf(source).syntax === "hcl" && !isWanted(source.text)) continue;
+    const sections = sectionsOf(file.parse(), ({ start, end }) => isWanted(source.text.slice(start, end)));
+    for (const section of sections) finder.section(section, source);
   }
-  const names: Names = { local: (name) => locals.get(name) ?? [], variable: (name) => values.get(name) ?? [] };
-  const finder = new UseFinder(names, withWords);
-  for (const { source, sections } of files) for (const section of sections) finder.section(section, source);
-  const types = new Set(
-    files.flatMap(({ role, sections }) => (role.kind === "module" ? sections.map(({ type }) => type) : [])),
-  );
-  const isComplete =
-    (types.has("terraform") || types.has("provider")) && (types.has("resource") || types.has("module"));
-  return { uses: finder.found(), remoteCalls: finder.remoteCalls, isComplete };
+  return { uses: finder.found(), remoteCalls: finder.remoteCalls };
+}
+
+/** The definitions of locals and the known values of variables, each kind collected when it is first asked for. */
+function namesIn(files: readonly LazyFile[]): Names {
+  const collect = (
+    type: string,
+    entries: (section: Section) => (readonly [string, Expression | undefined])[],
+  ): Map<string, Expression[]> => {
+    const found = new Map<string, Expression[]>();
+    for (const file of files) {
+      const { kind, syntax } = roleOf(file.source);
+      if (kind === "variables" ? type === "locals" : syntax === "hcl" && !file.source.text.includes(type)) continue;
+      for (const section of sectionsOf(file.parse(), (item) => item.kind === "attribute" || item.type === type)) {
+        const own =
+          kind === "variables"
+            ? [[section.type, section.value] as const]
+            : section.type === type
+              ? entries(section)
+              : [];
+        for (const [name, value] of own) if (value) appendTo(found, name, value);
+      }
+    }
+    return found;
+  };
+  let [locals, variables]: (Map<string, Expression[]> | undefined)[] = [];
+  return {
+    local(name) {
+      locals ??= collect("locals", ({ value }) =>
+        entriesOf(value).flatMap((entry) =>
+          entry.key.kind === "string" ? [[entry.key.value, entry.value] as const] : [],
+        ),
+      );
+      return locals.get(name) ?? [];
+    },
+    variable(name) {
+      variables ??= collect("variable", ({ labels, value }) => [[labels[0] ?? "", entryValue(value, "default")]]);
+      return variables.get(name) ?? [];
+    },
+  };
+}
+
+/** Whether files have all that a module needs: providers or settings, and something to make with them. */
+export function isCompleteModule(files: readonly LazyFile[]): boolean {
+  const own = files.filter(({ source }) => roleOf(source).kind === "module");
+  const types = new Set(own.flatMap((file) => sectionsOf(file.parse()).map(({ type }) => type)));
+  return (types.has("terraform") || types.has("provider")) && (types.has("resource") || types.has("module"));
 }
 
 const NO_NAMES: Names = { local: () => [], variable: () => [] };

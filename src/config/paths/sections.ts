@@ -18,13 +18,19 @@ export interface Section {
   readonly value: Expression;
 }
 
-export function sectionsOf({ source, role, native, json }: ParsedFile): Section[] {
+/** In native syntax, only those that are `isWanted`. */
+export function sectionsOf(
+  { source, role, native, json }: ParsedFile,
+  isWanted: (item: Body["items"][number]) => boolean = () => true,
+): Section[] {
   if (native)
-    return native.body.items.map((item) =>
-      item.kind === "block"
-        ? { type: item.type, labels: item.labels.map(({ value }) => value), value: bodyObject(item.body) }
-        : { type: item.name, labels: [], value: item.value },
-    );
+    return native.body.items
+      .filter(isWanted)
+      .map((item) =>
+        item.kind === "block"
+          ? { type: item.type, labels: item.labels.map(({ value }) => value), value: bodyObject(item.body) }
+          : { type: item.name, labels: [], value: item.value },
+      );
   // Decoding reports what is wrong with the file.
   const quiet = { source, diagnostics: [] };
   const { blocks } = fileRule(role.kind, TERRAFORM);

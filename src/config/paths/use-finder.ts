@@ -37,9 +37,14 @@ export interface PathUse {
 
 const READS_A_FILE = /^file(?:exists|base64|md5|sha1|sha256|sha512|base64sha256|base64sha512)?$/;
 
-/** The names under which providers and provisioners take paths, and commands with paths in them. */
-const TAKES_PATHS =
-  /(?:^|_)(?:file|files|filename|path|paths|dir|directory|folder|source|script|scripts|chart|context|dockerfile|command|program|interpreter)$/;
+/** How the names end under which providers and provisioners take paths, and commands with paths in them. */
+const PATH_WORDS =
+  "file|files|filename|path|paths|dir|directory|folder|source|script|scripts|chart|context|dockerfile|command|program|interpreter";
+const TAKES_PATHS = new RegExp(`(?:^|_)(?:${PATH_WORDS})$`);
+/** What native text must have somewhere for any rule below to find a path in it. */
+const MAY_NAME_PATH = new RegExp(
+  String.raw`(?<![a-z])(?:${PATH_WORDS})"?\s*(?:[=:.]|/[/*]|#)|(?<![a-z_])(?:template)?file[a-z\d]*\s*(?:\(|/[/*]|#)|\.[/\\]|\.tf|\.tofu|\\[uU]`,
+);
 const PROSE = new Set(["//", "description", "error_message", "deprecated"]);
 /** Blocks in which no provider or program takes a path. */
 const INERT_BLOCKS = new Set(["variable", "locals", "output"]);
@@ -55,6 +60,11 @@ interface Place {
   readonly isQuiet: boolean;
 }
 
+/** A quick test that spares most blocks the search. It says only where not to look, and the syntax tree decides the rest. */
+export function mayNamePath(nativeText: string): boolean {
+  return MAY_NAME_PATH.test(nativeText);
+}
+
 function isWrittenAsPath(word: string): boolean {
   return word.includes(MODULE_DIRECTORY) || word.startsWith("./") || word.startsWith("../");
 }
@@ -67,6 +77,13 @@ export function configurationNames(command: string): string[] {
     .map((word) => word.replaceAll("*", EVERY_NAME));
 }
 
+/** Whether an expression is one, such as `1` or `a.b.c`, in which there is neither text nor a call. */
+function isLeaf(node: Expression): boolean {
+  return node.kind === "member"
+    ? isLeaf(node.object)
+    : node.kind === "variable" || node.kind === "number" || node.kind === "bool" || node.kind === "null";
+}
+
 function isPathReference(node: Expression): boolean {
   return node.kind === "member" && node.object.kind === "variable" && node.object.name === "path";
 }
@@ -77,7 +94,11 @@ export class UseFinder {
   private readonly withWords: boolean;
   private readonly uses = new Map<string, PathUse>();
 
-  constructor(names: Names, withWords: boolean) {
+  private readonly mayNameConfiguration: boolean;
+
+  /** Unless `mayNameConfiguration`, the inputs of calls are not evaluated, which is most of the work. */
+  constructor(names: Names, withWords: boolean, mayNameConfiguration: boolean = true) {
+    this.mayNameConfiguration = mayNameConfiguration;
     this.evaluator = new OutlineEvaluator(names);
     this.withWords = withWords;
   }
@@ -103,21 +124,24 @@ export class UseFinder {
     const moduleSource = call && entryValue(call, "source");
     if (call && moduleSource) this.moduleCall(call, moduleSource, source);
     const pending: Place[] = [{ node: value, loop: undefined, key: labels.length > 0 ? "" : type, isQuiet: false }];
+    const next = (node: Expression, loop: Loop | undefined, isQuiet: boolean): void => {
+      if (!isLeaf(node)) pending.push({ node, loop, key: "", isQuiet });
+    };
     for (let place = pending.pop(); place; place = pending.pop()) {
       const { node, loop, key } = place;
       if (key !== "" && !isInert && !place.isQuiet) this.argument(place, type, owner, source);
       const isText = !place.isQuiet && this.text(place, source);
       const isQuiet = place.isQuiet || isText;
-      const next = (child: Expression, inner: Loop | undefined = loop, quiet: boolean = isQuiet): void => {
-        pending.push({ node: child, loop: inner, key: "", isQuiet: quiet });
-      };
       if (node.kind === "object") {
         const inner = this.repeated(node, node === value ? "each" : key, loop);
         if (!isInert) this.commandElsewhere(node, inner, source);
         for (const entry of node.entries) {
           const name = entry.key.kind === "string" ? entry.key.value : "";
-          if (name === "") next(entry.key);
-          if (entry.value !== moduleSource)
+          if (name === "") next(entry.key, loop, isQuiet);
+          const isIdle =
+            (PROSE.has(name) && entry.value.kind === "string") ||
+            (type === "variable" && node === value && name === "type");
+          if (entry.value !== moduleSource && !isIdle)
             pending.push({
               node: entry.value,
               loop: name === "for_each" ? loop : inner,
@@ -125,14 +149,14 @@ export class UseFinder {
               isQuiet: isQuiet || PROSE.has(name),
             });
         }
-      } else if (node.kind === "template") this.parts(node.parts, loop, next);
+      } else if (node.kind === "template") this.parts(node.parts, loop, (child, inner) => next(child, inner, isQuiet));
       else if (node.kind === "for") {
         const inner = this.evaluator.within(node, loop);
-        for (const child of children(node)) next(child, child === node.collection ? loop : inner);
+        for (const child of children(node)) next(child, child === node.collection ? loop : inner, isQuiet);
       } else if (node.kind === "call") {
         const paths = this.call(node, loop, source);
         for (const [at, child] of node.args.entries()) next(child, loop, isQuiet || at < paths);
-      } else for (const child of children(node)) next(child);
+      } else for (const child of children(node)) next(child, loop, isQuiet);
     }
   }
 
@@ -146,7 +170,7 @@ export class UseFinder {
     if (directories.length === 0) this.remoteCalls.push(locate(source, from));
     // An input that is the name of a configuration file may be read from the root module's directory, or from the called one's.
     const loop = this.repeated(body, "each", undefined);
-    for (const { value } of entriesOf(body)) {
+    for (const { value } of this.mayNameConfiguration ? entriesOf(body) : []) {
       const files = this.evaluator.of(value, loop).filter((outline) => !hasGap(outline) && fileRole(outline));
       this.add("mention", joined([["", ...directories.map((path) => `${path}/`)], files]), source, value);
     }

@@ -1,15 +1,16 @@
 // Which modules call each other, and which files they use.
 import { statSync } from "node:fs";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
+import { fileRole, isEngineFile, otherLanguage } from "../../config/decode/index.ts";
 import {
-  fileRole,
-  isEngineFile,
-  otherLanguage,
-  type ParsedFile,
-  parseFile,
-  roleOf,
-} from "../../config/decode/index.ts";
-import { findPaths, foreignUses, type PathUse, scriptUses, templateUses } from "../../config/paths/index.ts";
+  findPaths,
+  foreignUses,
+  isCompleteModule,
+  LazyFile,
+  type PathUse,
+  scriptUses,
+  templateUses,
+} from "../../config/paths/index.ts";
 import { LOCK_FILE } from "../../config/schema/index.ts";
 import type { Location } from "../../core/diagnostics/index.ts";
 import { engineFiles, isWithin, readNeighbour, realPath } from "../index.ts";
@@ -20,7 +21,7 @@ export interface GraphOptions {
   /** Also follow every word that may be a path. Default false. */
   readonly withWords?: boolean | undefined;
   /** Gets each configuration file in the directories as it is read. */
-  readonly onParsed?: (file: ParsedFile) => void;
+  readonly onRead?: (file: LazyFile) => void;
 }
 
 /** Why a file with a name for configuration must stay as it is. */
@@ -33,9 +34,8 @@ export interface DataUse {
 
 const SCRIPT = /\.(?:sh|bash|ps1|bat|cmd|py)$/;
 
-function parsePath(path: string): ParsedFile {
-  const source = readNeighbour(path);
-  return parseFile(source, roleOf(source));
+function readFile(path: string): LazyFile {
+  return new LazyFile(readNeighbour(path));
 }
 
 /** Any string may look like a path, so one that the system refuses is simply none. */
@@ -58,8 +58,8 @@ export class PathGraph {
   private readonly callers = new Map<string, Set<string>>();
   /** The directories that are plainly modules: they call one, are called, or have a lock file. */
   private readonly evident = new Set<string>();
-  /** The directories that have all that a module needs, as a folder of templates may too. */
-  private readonly complete = new Set<string>();
+  /** Whether a directory has all that a module needs, as a folder of templates may too. */
+  private readonly complete = new Map<string, boolean>();
   /** For a `.tofu` file the `.tf` file that it hides, and the reverse. */
   private readonly rivals = new Map<string, string>();
   private readonly dataUses = new Map<string, DataUse | undefined>();
@@ -74,18 +74,18 @@ export class PathGraph {
     this.realRoot = all.some(({ isLink }) => isLink) ? realPath(root) : undefined;
     const hasForeign = all.some(({ name }) => otherLanguage(name));
     for (const { path, entries } of directories) {
-      const own = entries.filter(({ name }) => isEngineFile(name)).map((entry) => parsePath(entry.path));
+      const own = entries.filter(({ name }) => isEngineFile(name)).map((entry) => readFile(entry.path));
       const foreign = hasForeign
         ? entries.filter(({ name }) => isForeign(name)).map((entry) => readNeighbour(entry.path))
         : [];
       if (entries.some(({ name }) => name === LOCK_FILE)) this.evident.add(resolve(path));
       if (own.length + foreign.length > 0) this.addModule(resolve(path), own, foreign.flatMap(foreignUses), options);
-      for (const file of own) options.onParsed?.(file);
+      for (const file of own) options.onRead?.(file);
     }
     // The map grows as it is read.
     for (const called of this.callers.keys())
       if (!this.uses.has(called) && kindAt(called) === "directory")
-        this.addModule(called, engineFiles(called).map(parsePath), [], options);
+        this.addModule(called, engineFiles(called).map(readFile), [], options);
     const files = all.map(({ path }) => resolve(path));
     const present = new Set(files);
     for (const file of files) {
@@ -136,19 +136,25 @@ export class PathGraph {
     const certain =
       matches.find((named) => isCertain(named, file)) ??
       (twin === undefined ? undefined : this.named.matching(twin, false).find((named) => isCertain(named, twin)));
-    const isInModule = this.complete.has(dirname(file)) && role?.kind === "module";
-    const named = certain ?? matches.find((each) => !this.isEvident(file, each.user) && !(isInModule && isBlank(each)));
+    const isInModule = (): boolean => role?.kind === "module" && this.isComplete(dirname(file));
+    const named =
+      certain ?? matches.find((each) => !this.isEvident(file, each.user) && !(isBlank(each) && isInModule()));
     return named && { named, isCertain: certain !== undefined };
+  }
+
+  private isComplete(directory: string): boolean {
+    if (!this.complete.has(directory))
+      this.complete.set(directory, isCompleteModule(engineFiles(directory).map(readFile)));
+    return this.complete.get(directory) === true;
   }
 
   private addModule(
     directory: string,
-    files: readonly ParsedFile[],
+    files: readonly LazyFile[],
     more: readonly PathUse[],
     options: GraphOptions,
   ): void {
-    const { uses, remoteCalls, isComplete } = findPaths(files, options.withWords ?? false);
-    if (isComplete) this.complete.add(directory);
+    const { uses, remoteCalls } = findPaths(files, options.withWords ?? false);
     this.uses.set(directory, [...uses, ...more]);
     for (const call of remoteCalls) this.remoteCalls.push(call);
     for (const { path, rest } of uses

@@ -1,6 +1,7 @@
 import { basename, dirname, relative, resolve } from "node:path";
-import { type Declaration, fileRole, type ParsedFile, requiredProviders } from "../../config/decode/index.ts";
+import { type Declaration, fileRole, requiredProviders } from "../../config/decode/index.ts";
 import { ModuleTree, type ReadModule } from "../../config/modules/index.ts";
+import type { LazyFile } from "../../config/paths/index.ts";
 import { DiagnosticError, usageError } from "../../core/diagnostics/index.ts";
 import { DISK, engineFiles, isDirectory, isWithin, readNeighbour, readSource } from "../index.ts";
 import { isCertain, type NamedPath } from "./named-paths.ts";
@@ -8,8 +9,8 @@ import { kindAt, PathGraph } from "./path-graph.ts";
 import { type Input, sourceOf } from "./settings.ts";
 import { type Directory, type Entry, engineEntries, isNeverCopied, type WalkOptions, walk } from "./walk.ts";
 
-/** Syntax trees are kept from the first look until they are needed, for up to this many characters of text in all. */
-const KEPT_TEXT = 8 * 1024 * 1024;
+/** Files are kept from the first look until they are needed, for up to this many characters of text in all. */
+const KEPT_TEXT = 16 * 1024 * 1024;
 
 export interface TreeOptions extends WalkOptions {
   readonly withWords?: boolean | undefined;
@@ -21,20 +22,21 @@ export class Tree {
   readonly directories: readonly Directory[];
   readonly graph: PathGraph;
   private readonly loader = new ModuleTree(DISK);
-  private readonly kept = new Map<string, ParsedFile>();
+  private bySteps: ReadonlyMap<string, Directory> | undefined;
+  private readonly kept = new Map<string, LazyFile>();
   private readonly required = new Map<string, readonly Declaration[]>();
 
   constructor(root: string, options: TreeOptions) {
     this.root = root;
     this.directories = walk(root, options);
     let room = KEPT_TEXT;
-    const onParsed = (file: ParsedFile): void => {
+    const onRead = (file: LazyFile): void => {
       const { name, text } = file.source;
       room -= text.length;
       // A file that could not be read has no text, and is read again for its error.
       if (room > 0 && text !== "") this.kept.set(name, file);
     };
-    this.graph = new PathGraph(root, this.directories, { withWords: options.withWords, onParsed });
+    this.graph = new PathGraph(root, this.directories, { withWords: options.withWords, onRead });
   }
 
   /** The directories that hold configuration which is not ignored, and those that could not be read. */
@@ -42,6 +44,12 @@ export class Tree {
     return this.directories.filter(
       (directory) => directory.failure || engineEntries(directory).some(({ isIgnored }) => !isIgnored),
     );
+  }
+
+  /** The directory at a path from the root. */
+  directoryAt(steps: string): Directory | undefined {
+    this.bySteps ??= new Map(this.directories.map((directory) => [directory.relative, directory]));
+    return this.bySteps.get(steps);
   }
 
   /** For a CDKTF project, which ignores its output and has no other configuration: the paths of that output. */
@@ -71,7 +79,7 @@ export class Tree {
     if (directory.failure) throw new DiagnosticError(directory.failure);
     const entries = engineEntries(directory);
     const wanted = entries.filter(isWanted);
-    const parsed = wanted.flatMap(({ path }) => this.kept.get(path) ?? []);
+    const parsed = wanted.flatMap(({ path }) => this.kept.get(path)?.parsed ?? []);
     const files = wanted.map(({ path }) => this.kept.get(path)?.source ?? readSource(path));
     for (const { path } of entries) this.kept.delete(path);
     return {

@@ -59,13 +59,13 @@ function digestOf(content: string | Uint8Array): string {
 
 export class WorkArea {
   readonly directory: string;
-  private readonly path: string;
+  readonly path: string;
   private files = 0;
 
-  constructor(directory: string) {
+  constructor(directory: string, mode: number = 0o777) {
     this.directory = directory;
     this.path = join(directory, `${PREFIX}${process.pid}-${Math.random().toString(36).slice(2)}-${hostName()}`);
-    mkdirSync(this.path);
+    mkdirSync(this.path, { mode });
   }
 
   /** A path in the area that nothing has yet. */

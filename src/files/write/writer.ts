@@ -14,7 +14,7 @@ import {
   symlinkSync,
   writeFileSync,
 } from "node:fs";
-import { dirname } from "node:path";
+import { dirname, sep } from "node:path";
 import {
   type Diagnostic,
   DiagnosticError,
@@ -25,7 +25,7 @@ import {
 } from "../../core/diagnostics/index.ts";
 import { accessing, describeFailure } from "../index.ts";
 import { applyPermissions, commonPermissions } from "./permissions.ts";
-import { claim, type WorkArea } from "./work-area.ts";
+import { claim, WorkArea } from "./work-area.ts";
 
 export type Content =
   | {
@@ -82,6 +82,28 @@ export function applyChanges(changes: readonly Change[], areCopies: boolean = fa
       if (transaction.isSettled) area.release();
       else area.abandon();
     }
+  }
+}
+
+/**
+ * Makes a directory of copies in one step, which is much quicker than a step for each file: a work area in its parent
+ * is filled, and renamed. Gives false, and leaves nothing, if that fails, as when another run made the directory first.
+ */
+export function createDirectory(
+  path: string,
+  mode: number,
+  files: readonly (readonly [name: string, content: Content])[],
+): boolean {
+  let area: WorkArea | undefined;
+  try {
+    area = new WorkArea(dirname(path), mode);
+    for (const [name, content] of files) stage(area.path + sep + name, content, false);
+    renameSync(area.path, path);
+    return true;
+  } catch (thrown) {
+    area?.release();
+    if ((thrown as NodeJS.ErrnoException).syscall === undefined) throw thrown;
+    return false;
   }
 }
 
