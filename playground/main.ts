@@ -32,7 +32,7 @@ const follower: Follower = new Follower({
   packs: new PackShelf(BUNDLED_PACKS),
   settings: () => settings.value,
   report(progress, source) {
-    showProgress(progress, source, ACTIONS);
+    source.holdStill(() => showProgress(progress, source, ACTIONS));
     if (drafts.current) keepDraft();
   },
 });

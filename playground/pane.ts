@@ -119,6 +119,13 @@ export class Pane {
     this.view.focus();
   }
 
+  /** Runs `change`, which may resize what is above the pane. A pane that is being typed in stays where it is on screen. */
+  holdStill(change: () => void): void {
+    const { top } = this.root.getBoundingClientRect();
+    change();
+    if (this.view.hasFocus) scrollBy(0, this.root.getBoundingClientRect().top - top);
+  }
+
   private stateFor(text: string): EditorState {
     return EditorState.create({ doc: text, extensions: [this.extensions, keepLineEnds(text)] });
   }

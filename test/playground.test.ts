@@ -489,7 +489,7 @@ output "silenced" {
   });
 
   test("shows a remedy whole on a phone, and opens usable search fields", async () => {
-    const { page, reaches, press } = await open(await profile({ width: 390, height: 844 }));
+    const { page, reaches, press, says, write } = await open(await profile({ width: 390, height: 844 }));
     await page.selectOption("#text", "No schema");
     await reaches("hcl", "stale");
     const remedy = await page.locator("#diagnostics .detail").boundingBox();
@@ -505,6 +505,14 @@ output "silenced" {
     }
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 390);
     assert.ok((await page.locator("#text").boundingBox()).x >= 0);
+
+    await write("json", "{}");
+    await says("The check found nothing");
+    await page.evaluate(() => scrollTo(0, document.body.scrollHeight));
+    const { y } = await page.locator("#json").boundingBox();
+    await page.keyboard.type("x");
+    await says("Not converted");
+    assert.ok(Math.abs((await page.locator("#json").boundingBox()).y - y) <= 2, "The typed pane moved");
   });
 
   test("gives up a download that hangs, and tries again when asked", async () => {
