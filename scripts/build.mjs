@@ -49,7 +49,7 @@ await build({
   ...common,
   format: "esm",
   platform: "neutral",
-  entryPoints: ["src/entries/hcl.ts", "src/entries/typejson.ts"],
+  entryPoints: ["src/entries/edit.ts", "src/entries/hcl.ts", "src/entries/typejson.ts"],
   outdir: "dist/lib",
 });
 

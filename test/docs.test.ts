@@ -79,7 +79,7 @@ test("every command line in the docs uses commands and flags that exist", () => 
     .flatMap((code) => code.match(/(?<=^|npx )terrajson [^#|>\n]*/gm) ?? []);
   const helps = new Map();
   for (const line of lines) {
-    const [, command] = /^terrajson ((?:schema|json|plan|provider) \w+|\w+)/.exec(line);
+    const [, command] = /^terrajson ((?:schema|json|plan|provider|edit) \w+|\w+)/.exec(line);
     if (!helps.has(command)) helps.set(command, cli([...command.split(" "), "--help"]).stdout);
     assert.ok(helps.get(command).startsWith(`Usage: terrajson ${command} `), line);
     for (const flag of line.match(/(?<= )--[a-z-]+/g) ?? [])

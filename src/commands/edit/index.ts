@@ -1,1 +1,3 @@
+export { editPath } from "./edit-path.ts";
+export { getPath } from "./get-path.ts";
 export { writeEdits } from "./write-edits.ts";

@@ -2,5 +2,6 @@ export { type ConvertResult, convertChecked, convertOne } from "./convert-checke
 export { type ConvertModuleOptions, checkPlacement, type Translation } from "./convert-module.ts";
 export { encodeDocument, findLoss } from "./encode.ts";
 export { printGeneric } from "./generic.ts";
+export { JsonValuePrinter } from "./json-value.ts";
 export { printHclItem } from "./print-hcl.ts";
 export { reportNotes, sayOnce } from "./report.ts";

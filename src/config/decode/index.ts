@@ -19,7 +19,7 @@ export {
   isPlain,
   variableDefault,
 } from "./constants.ts";
-export { looksLikeJson, type ParsedFile, parseFile, parseSyntax } from "./decode-file.ts";
+export { decodeFile, looksLikeJson, type ParsedFile, parseFile, parseSyntax } from "./decode-file.ts";
 export { pathWithin } from "./decode-json.ts";
 export { type DecodeOptions, decodeModule, loadedFiles, type ModuleInput, requiredProviders } from "./decode-module.ts";
 export type { FindForm } from "./decoder.ts";
@@ -44,6 +44,7 @@ export {
   type Syntax,
 } from "./file-name.ts";
 export { roleOf } from "./file-role.ts";
+export type { BlockSlot } from "./model.ts";
 export {
   type Argument,
   addressStep,
@@ -65,5 +66,16 @@ export {
   type Shape,
 } from "./model.ts";
 export { mergeOverrides } from "./overrides.ts";
-export { type Declaration, declaredProviders } from "./providers.ts";
-export { isTemplate } from "./read-written.ts";
+export { type Declaration, declaredProviders, ownerFinder } from "./providers.ts";
+export { isTemplate, readJsonValue, readValue } from "./read-written.ts";
+export { isSecretName, isSecretText, secretParts } from "./secret-hints.ts";
+export {
+  argumentSlot,
+  blockSlot,
+  type FindOwner,
+  isLanguageName,
+  knownNames,
+  labelCount,
+  languageShape,
+  nestedShape,
+} from "./shape.ts";
