@@ -82,8 +82,9 @@ export class Folder {
 
   /** The module that its tests run in. A `tests` directory with a module that calls the one above runs its own. */
   get testedModule(): Folder | undefined {
-    const above = baseName(this.project.fileSystem.absolute(this.path)) === "tests" && this.project.above(this);
-    return above && above.hasConfiguration && !this.isCallerOf(above) ? above : this.home;
+    const above =
+      baseName(this.project.fileSystem.absolute(this.path)) === "tests" ? this.project.above(this) : undefined;
+    return above?.hasConfiguration && !this.isCallerOf(above) ? above : this.home;
   }
 
   private decode(): { module: Module; indexes: readonly ModuleIndex[] } {
