@@ -69,7 +69,7 @@ describe("lift", () => {
     const file = (...values) =>
       `\ufeff# é\r\nlocals  {\r\n\ta=[${values[0]},${values[0]}] // odd\r\n${"\r\n".repeat(9)}\tb = ${values[1]}\r\n\r\n\tc = ${values[0]}\r\n}`;
     const before = file('"[1]"', '<<E\r\n{\r\n"k": 1\r\n}\r\nE');
-    const after = file("jsonencode([1])", "jsonencode({\r\n\t  k = 1\r\n\t})");
+    const after = file("jsonencode([1])", "jsonencode({\r\n\t\tk = 1\r\n\t})");
     const { stdout, stderr, text } = lift(before);
     assert.deepEqual(
       [text, applyPatch(before, stdout, { autoConvertLineEndings: false }), lift(before, "--write").text],
@@ -77,6 +77,31 @@ describe("lift", () => {
     );
     assert.match(stderr, /Would rewrite 4 strings in 1 file.*\n.*spacing and key order change/);
   });
+
+  test("lines the neighbours up again in a file that was formatted", () => {
+    const before = `locals {\n  a         = 1\n  long_name = ${heredoc('{\n"k": 1\n}')}\n}\n`;
+    assert.equal(lift(before, "--write").text, "locals {\n  a = 1\n  long_name = jsonencode({\n    k = 1\n  })\n}\n");
+  });
+
+  test("with --unproven, also lifts an ARN, and lists only what it could not prove", () => {
+    const text = local(heredoc('{"r": "${aws_s3_bucket.a.arn}/*", "n": "n${var.n}"}'));
+    assert.equal(lift(text, "--write").text, text);
+    const result = lift(text, "--write", "--unproven");
+    assert.equal(result.text, local('jsonencode({ r = "${aws_s3_bucket.a.arn}/*", n = "n${var.n}" })'));
+    assert.deepEqual(result.stderr.match(/without proof|main\.tf:\d+:\d+/g), ["without proof", "main.tf:3:10"]);
+  });
+
+  for (const text of [
+    local(heredoc('["${join("\\",\\"", var.names)}"]')),
+    local(heredoc('{"a": "${var.s}"}')),
+    `${local(heredoc('{"a": "${local.w}"}'))}locals {\n  w = trim(jsonencode(var.x), "x")\n}\n`,
+    local(heredoc('{"a": [${var.items}]}')),
+  ])
+    test(`with --unproven, still skips the JSON text in ${JSON.stringify(text.slice(20, 60))}`, () => {
+      const result = lift(text, "--write", "--unproven");
+      assert.equal(result.text, text);
+      assert.match(result.stderr, /JSON text/);
+    });
 
   test("changes nothing in a module with a syntax error", () => {
     const result = lift(`${local('"[1]"')}x {`, "--write");

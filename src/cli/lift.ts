@@ -14,7 +14,7 @@ export async function runLift(
   const { files, diagnostics } = liftPaths(await readInputs(paths, flags), options);
   printDiagnostics(diagnostics, flags.format);
   if (!flags.write) printPatches(files);
-  const strings = files.reduce((sum, { edits }) => sum + edits.length, 0);
+  const strings = files.reduce((sum, file) => sum + file.strings, 0);
   const skipped = diagnostics.filter(({ code }) => code === "lift/skipped").length;
   const summary = `${flags.write ? "Rewrote" : "Would rewrite"} ${count(strings, "string")} in ${count(files.length, "file")}; skipped ${skipped}.\n`;
   const notice =

@@ -1,14 +1,13 @@
 import { lstatSync } from "node:fs";
 import { decodeModule } from "../../config/decode/index.ts";
-import { applyEdits } from "../../config/edit/index.ts";
-import { type LiftedFile, liftModule } from "../../config/lift/index.ts";
+import { type LiftedFile, type LiftSettings, liftModule } from "../../config/lift/index.ts";
 import { withNeighbours } from "../../config/modules/index.ts";
 import { type Diagnostic, hasErrors, locatePath, warning } from "../../core/diagnostics/index.ts";
 import { describeFailure } from "../../files/index.ts";
 import { decodeOptions, type Input, modulesOf, noConfiguration, type ReadOptions } from "../../files/trees/index.ts";
-import { applyChanges, editOf } from "../../files/write/index.ts";
+import { writeEdits } from "../edit/index.ts";
 
-export interface LiftOptions extends ReadOptions {
+export interface LiftOptions extends ReadOptions, LiftSettings {
   /** Edit the files in place. Default false. */
   readonly write?: boolean | undefined;
   readonly ignore?: boolean | undefined;
@@ -32,8 +31,10 @@ export function liftPaths(
       const errors = module.files
         .filter(({ source }) => input.files.includes(source))
         .flatMap((file) => file.diagnostics);
-      const lifted = hasErrors(errors) ? [] : liftModule(module).filter(({ source }) => input.files.includes(source));
-      for (const diagnostic of [...errors, ...lifted.flatMap(({ skipped }) => skipped)]) diagnostics.push(diagnostic);
+      const lifted = hasErrors(errors)
+        ? []
+        : liftModule(module, options).filter(({ source }) => input.files.includes(source));
+      for (const diagnostic of [...errors, ...lifted.flatMap((file) => file.diagnostics)]) diagnostics.push(diagnostic);
       const edited: LiftedFile[] = [];
       for (const file of lifted.filter(({ edits }) => edits.length > 0)) {
         const { name } = file.source;
@@ -50,9 +51,7 @@ export function liftPaths(
         }
         edited.push(file);
       }
-      const failures = options.write
-        ? applyChanges(edited.map(({ source, edits }) => editOf(source, applyEdits(source.text, edits))))
-        : [];
+      const failures = options.write ? writeEdits(edited) : [];
       for (const failure of failures) diagnostics.push(failure);
       for (const file of hasErrors(failures) ? [] : edited) files.push(file);
     } catch (thrown) {

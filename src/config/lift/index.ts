@@ -1,1 +1,1 @@
-export { type LiftedFile, liftModule } from "./lift-module.ts";
+export { type LiftedFile, type LiftSettings, liftModule } from "./lift-module.ts";

@@ -1,52 +1,75 @@
 import { type Diagnostic, locate, type Span, warning } from "../../core/diagnostics/index.ts";
-import { children, type Expression } from "../../core/hcl/index.ts";
+import { children, type Expression, parseHcl } from "../../core/hcl/index.ts";
 import { type ConfigFile, isTemplate, type Module } from "../decode/index.ts";
-import type { FileEdits, TextEdit } from "../edit/index.ts";
+import {
+  applyAndRealign,
+  editsBetween,
+  type FileEdits,
+  printNativeValue,
+  type TextEdit,
+  TextStyle,
+} from "../edit/index.ts";
 import { type Site, sitesIn } from "../modules/index.ts";
-import { liftString, looksLikeDocument } from "./lift-string.ts";
+import { type Judge, type Lifted, liftString, looksLikeDocument } from "./lift-string.ts";
 import { type FindTextKind, textKindFinder } from "./plain-values.ts";
+import { quoteFinder } from "./quoted-values.ts";
 import { localsReadAsText, passedOn } from "./text-use.ts";
 
 export interface LiftedFile extends FileEdits {
-  /** A warning for each string that looks like JSON and stays. */
-  readonly skipped: readonly Diagnostic[];
+  /** How many strings the edits rewrite. */
+  readonly strings: number;
+  /** A warning for each string that looks like JSON and stays, and for each interpolation that was lifted without proof. */
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+export interface LiftSettings {
+  /** Also lift interpolations within strings that may need escaping. Default false. */
+  readonly unproven?: boolean | undefined;
+}
+
+/** What the whole module says about the strings of each file. */
+interface Knowledge {
+  readonly textKindOf: FindTextKind;
+  readonly allowsUnproven: Judge["allowsUnproven"];
+  readonly readAsText: ReadonlySet<string>;
 }
 
 /** Finds the JSON that is written by hand in a module's native files, and rewrites it where the document stays the same. */
-export function liftModule(module: Module): LiftedFile[] {
-  const textKindOf = textKindFinder(module);
-  const readAsText = localsReadAsText(module);
-  return module.files
-    .filter(({ syntax }) => syntax === "hcl")
-    .map((file) => new FileLifter(file, textKindOf, readAsText).lift());
+export function liftModule(module: Module, { unproven }: LiftSettings = {}): LiftedFile[] {
+  const isQuoted = unproven ? quoteFinder(module) : undefined;
+  const knowledge = {
+    textKindOf: textKindFinder(module),
+    allowsUnproven: isQuoted && ((node: Expression): boolean => !isQuoted(node)),
+    readAsText: localsReadAsText(module),
+  };
+  return module.files.filter(({ syntax }) => syntax === "hcl").map((file) => new FileLifter(file, knowledge).lift());
 }
 
 class FileLifter {
   private readonly file: ConfigFile;
-  private readonly textKindOf: FindTextKind;
-  private readonly readAsText: ReadonlySet<string>;
+  private readonly knowledge: Knowledge;
+  private readonly style: TextStyle;
   private readonly replacements: TextEdit[] = [];
-  private readonly skipped: Diagnostic[] = [];
+  private readonly diagnostics: Diagnostic[] = [];
 
-  constructor(file: ConfigFile, textKindOf: FindTextKind, readAsText: ReadonlySet<string>) {
-    this.readAsText = readAsText;
+  constructor(file: ConfigFile, knowledge: Knowledge) {
     this.file = file;
-    this.textKindOf = textKindOf;
+    this.knowledge = knowledge;
+    this.style = new TextStyle(file.code);
   }
 
   lift(): LiftedFile {
-    for (const site of sitesIn(this.file.body.items))
+    const { replacements, diagnostics } = this;
+    const { source, body } = this.file;
+    for (const site of sitesIn(body.items))
       this.visit(site.argument.expression, new Set(site.bound), this.obstacle(site));
-    return {
-      source: this.file.source,
-      edits: this.replacements.sort((left, right) => left.start - right.start),
-      skipped: this.skipped,
-    };
+    const text = replacements.length === 0 ? source.text : applyAndRealign(parseHcl(source.text).file, replacements);
+    return { source, edits: editsBetween(source.text, text), strings: replacements.length, diagnostics };
   }
 
   private obstacle({ argument: { name, rule }, blocks }: Site): string | undefined {
     const { shape } = blocks.at(-1)?.body ?? this.file.body;
-    if (blocks[0]?.type === "locals" && this.readAsText.has(name))
+    if (blocks[0]?.type === "locals" && this.knowledge.readAsText.has(name))
       return "another expression reads the exact text of this local";
     if (!isTemplate(rule) || rule.dependsOnEngine) return "no function can be called here";
     if (this.file.role.kind !== "module") return "a test may compare its text";
@@ -56,19 +79,16 @@ class FileLifter {
   /** `obstacle` says why a string here cannot be rewritten. */
   private visit(node: Expression, bound: ReadonlySet<string>, obstacle: string | undefined): void {
     if (looksLikeDocument(node)) {
-      const outcome = obstacle
-        ? { reason: obstacle }
-        : liftString(node, this.file.code, (inner) => this.textKindOf(inner, bound));
-      if ("text" in outcome) this.replace(node, outcome.text);
-      else
-        this.skipped.push(
-          warning(
-            "lift/skipped",
-            "This string was left as it is",
-            `The cause: ${outcome.reason}.`,
-            locate(this.file.source, { start: node.start, end: node.start + 1 }),
-          ),
+      const { textKindOf, allowsUnproven } = this.knowledge;
+      const judge = { textKindOf: (inner: Expression) => textKindOf(inner, bound), allowsUnproven };
+      const outcome = obstacle ? { reason: obstacle } : liftString(node, this.file.code, judge);
+      if ("value" in outcome) this.replace(node, outcome);
+      else {
+        const at = locate(this.file.source, { start: node.start, end: node.start + 1 });
+        this.diagnostics.push(
+          warning("lift/skipped", "This string was left as it is", `The cause: ${outcome.reason}.`, at),
         );
+      }
       return;
     }
     const inner = node.kind === "for" ? new Set([...bound, node.valueName, node.keyName ?? ""]) : bound;
@@ -85,11 +105,15 @@ class FileLifter {
     }
   }
 
-  private replace({ start, end }: Span, replacement: string): void {
-    const { source } = this.file;
-    const lineStart = start - source.position(start).column + 1;
-    const indent = /^[ \t]*/.exec(source.text.slice(lineStart, Math.min(start, lineStart + 200)))?.[0] ?? "";
-    const lineEnd = source.text[lineStart - 2] === "\r" ? "\r\n" : "\n";
-    this.replacements.push({ start, end, text: replacement.replaceAll("\n", lineEnd + indent) });
+  private replace({ start, end }: Span, { value, fitsOneLine, unproven }: Lifted): void {
+    const { source, code } = this.file;
+    const position = { indent: this.style.indentAt(start), isInline: fitsOneLine };
+    this.replacements.push({ start, end, text: `jsonencode(${printNativeValue(value, code, this.style, position)})` });
+    const detail =
+      "The document stays the same unless the value holds a quote, a backslash or a control character. jsonencode escapes those, and the template did not.";
+    for (const hole of unproven)
+      this.diagnostics.push(
+        warning("edit/computed", "This interpolation was lifted without proof", detail, locate(source, hole)),
+      );
   }
 }

@@ -1,11 +1,9 @@
 import {
   type Code,
   type Expression,
-  formatHcl,
   joinExpression,
-  printKey,
-  printQuoted,
-  quote,
+  parseExpression,
+  printInline,
   spansWithin,
   type TemplatePart,
   unwrap,
@@ -14,8 +12,21 @@ import { type Json, parseDocument } from "../../core/json/index.ts";
 import { findLoss } from "../convert/index.ts";
 import type { TextKind } from "./plain-values.ts";
 
-/** The text that replaces a string, or why it stays. */
-export type Outcome = { readonly text: string } | { readonly reason: string };
+export interface Lifted {
+  /** The argument for `jsonencode`. */
+  readonly value: Expression;
+  /** It was written on one line, and is short enough to stay so. */
+  readonly fitsOneLine: boolean;
+  /** The interpolations that were let through without proof. */
+  readonly unproven: readonly Expression[];
+}
+
+/** Decides about the interpolations of one string. */
+export interface Judge {
+  textKindOf(node: Expression): TextKind;
+  /** Without it, only what is proven is lifted. */
+  readonly allowsUnproven: ((node: Expression) => boolean) | undefined;
+}
 
 /** Private-use characters stand for interpolations while the text is read as JSON: one within a string, or one that is a whole value. */
 const IN_STRING = "\ue000";
@@ -40,9 +51,10 @@ export function looksLikeDocument(node: Expression): boolean {
   );
 }
 
-/** A string that holds a JSON document, as a call of `jsonencode` that gives the same document. */
-export function liftString(node: Expression, code: Code, textKindOf: (node: Expression) => TextKind): Outcome {
+/** A string that holds a JSON document, as a value that `jsonencode` turns into the same document, or why it stays. */
+export function liftString(node: Expression, code: Code, judge: Judge): Lifted | { readonly reason: string } {
   const holes: Expression[] = [];
+  const unproven: Expression[] = [];
   let text = "";
   let isInString = false;
   for (const part of partsOf(node)) {
@@ -55,8 +67,9 @@ export function liftString(node: Expression, code: Code, textKindOf: (node: Expr
     }
     const hole = `${holes.push(part.value) - 1};`;
     text += isInString ? IN_STRING + hole : `"${AS_VALUE}${hole}"`;
-    const reason = refusal(part.value, isInString, textKindOf);
+    const reason = refusal(part.value, isInString, judge);
     if (reason) return { reason };
+    if (isInString && !judge.textKindOf(part.value)) unproven.push(part.value);
   }
   if (spansWithin(code.comments, node).length > 0 || holes.some((hole) => spansWithin(code.heredocs, hole).length > 0))
     return { reason: "an interpolation has a comment or a heredoc" };
@@ -69,10 +82,8 @@ export function liftString(node: Expression, code: Code, textKindOf: (node: Expr
   if (reason) return { reason };
   if (/%(?:\[\d+\])?[sdvq]/.test(text))
     return { reason: "it may be a pattern for format(), which depends on the order of its keys" };
-  const printer = new ValuePrinter(holes, code);
-  const flat = printer.print(document, false);
-  const fits = flat.length <= ONE_LINE && !text.trim().includes("\n");
-  return { text: formatHcl(`jsonencode(${fits ? flat : printer.print(document, true)})`) };
+  const value = toExpression(document, holes, code);
+  return { value, unproven, fitsOneLine: !text.trim().includes("\n") && printInline(value, code).length <= ONE_LINE };
 }
 
 /** The `x` of `jsonencode(x)`. */
@@ -83,18 +94,15 @@ function encodedValue(hole: Expression): Expression | undefined {
     : undefined;
 }
 
-function refusal(
-  hole: Expression,
-  isInString: boolean,
-  textKindOf: (node: Expression) => TextKind,
-): string | undefined {
-  if (isInString)
-    return textKindOf(hole)
+function refusal(hole: Expression, isInString: boolean, { textKindOf, allowsUnproven }: Judge): string | undefined {
+  if (!isInString)
+    return encodedValue(hole) || textKindOf(hole) === "scalar"
       ? undefined
-      : "an interpolated value may hold a quote or a backslash, which jsonencode would escape and the template does not";
-  return encodedValue(hole) || textKindOf(hole) === "scalar"
-    ? undefined
-    : "an interpolation stands for JSON text, and is not provably a number, a boolean or a call of jsonencode";
+      : "an interpolation stands for JSON text, and is not provably a number, a boolean or a call of jsonencode";
+  if (textKindOf(hole) || allowsUnproven?.(hole)) return undefined;
+  return allowsUnproven
+    ? "an interpolated value is made with quotes, backslashes or jsonencode, so it is likely to be JSON text"
+    : "an interpolated value may hold a quote or a backslash, which jsonencode would escape and the template does not";
 }
 
 function hasComputedKey(node: Json): boolean {
@@ -103,50 +111,45 @@ function hasComputedKey(node: Json): boolean {
     : node.kind === "object" && node.members.some(({ key, value }) => HOLE.test(key) || hasComputedKey(value));
 }
 
-/** It writes no heredoc, whose text would take on the file's line ends. */
-class ValuePrinter {
-  private readonly holes: readonly Expression[];
-  private readonly code: Code;
+const NOWHERE = { start: 0, end: 0 };
 
-  constructor(holes: readonly Expression[], code: Code) {
-    this.holes = holes;
-    this.code = code;
-  }
-
-  print(node: Json, isTall: boolean): string {
-    if (node.kind === "object") {
-      const entries = node.members.map(({ key, value }) => `${printKey(key)} = ${this.print(value, isTall)}`);
-      return entries.length === 0 ? "{}" : isTall ? `{\n${entries.join("\n")}\n}` : `{ ${entries.join(", ")} }`;
+/** The document as a value, with each interpolation back in its place. */
+function toExpression(node: Json, holes: readonly Expression[], code: Code): Expression {
+  const inner = (child: Json): Expression => toExpression(child, holes, code);
+  switch (node.kind) {
+    case "array":
+      return { kind: "tuple", ...NOWHERE, items: node.items.map(inner) };
+    case "object": {
+      const entries = node.members.map(({ key, value }) => ({
+        key: inner({ kind: "string", value: key }),
+        value: inner(value),
+      }));
+      return { kind: "object", ...NOWHERE, entries, isJson: false };
     }
-    if (node.kind === "array") {
-      const items = node.items.map((item) => this.print(item, isTall));
-      const line = items.join(", ");
-      return isTall && (line.length > ONE_LINE || line.includes("\n")) ? `[\n${items.join(",\n")},\n]` : `[${line}]`;
-    }
-    return node.kind === "string"
-      ? this.string(node.value)
-      : node.kind === "number"
-        ? node.text
-        : node.kind === "bool"
-          ? String(node.value)
-          : "null";
+    case "string":
+      return fillHoles(node.value, holes, code);
+    case "number":
+    case "bool":
+      return { ...node, ...NOWHERE };
+    default:
+      return { kind: "null", ...NOWHERE };
   }
+}
 
-  private string(text: string): string {
-    const pieces = text.split(HOLE);
-    if (pieces.length === 1) return quote(text);
-    const source = (node: Expression): string => joinExpression(node, this.code);
-    const parts = pieces.flatMap((piece, at): TemplatePart[] =>
-      at % 2 === 1
-        ? [{ kind: "interpolation", value: this.holes[Number(piece)] as Expression }]
-        : piece === ""
-          ? []
-          : [{ kind: "text", value: piece }],
-    );
-    const [first] = parts;
-    if (parts.length > 1 || first?.kind !== "interpolation") return printQuoted(parts, false, source);
-    return text.startsWith(AS_VALUE)
-      ? source(encodedValue(first.value) ?? first.value)
-      : `tostring(${source(first.value)})`;
-  }
+function fillHoles(text: string, holes: readonly Expression[], code: Code): Expression {
+  const pieces = text.split(HOLE);
+  if (pieces.length === 1) return { kind: "string", ...NOWHERE, value: text };
+  const parts = pieces.flatMap((piece, at): TemplatePart[] => {
+    if (at % 2 === 1) return [{ kind: "interpolation", value: holes[Number(piece)] as Expression }];
+    return piece === "" ? [] : [{ kind: "text", value: piece }];
+  });
+  const [first] = parts;
+  if (parts.length > 1 || first?.kind !== "interpolation")
+    return { kind: "template", ...NOWHERE, parts, unwraps: false };
+  // Alone in quotes, an interpolation would keep its type, and a number would lose the quotes that the document has.
+  const written = text.startsWith(AS_VALUE)
+    ? joinExpression(encodedValue(first.value) ?? first.value, code)
+    : `tostring(${joinExpression(first.value, code)})`;
+  const parsed = parseExpression(written);
+  return { kind: "embedded", ...NOWHERE, code: parsed, inner: parsed.expression as Expression };
 }
