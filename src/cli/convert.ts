@@ -22,6 +22,8 @@ export interface ConvertFlags extends ReadFlags {
   readonly guess?: boolean;
   readonly verify?: boolean;
   readonly split?: boolean;
+  readonly readableNames?: boolean;
+  readonly lift?: boolean;
   readonly generic?: boolean;
 }
 
@@ -32,6 +34,9 @@ export async function runConvert(paths: readonly string[], flags: ConvertFlags):
       "Say which syntax to write",
       generic ? "--generic writes only JSON." : "Give --to json or --to hcl.",
     );
+  const writesFiles = flags.out !== undefined || flags.write;
+  if ((flags.readableNames || flags.lift) && (flags.onto !== undefined || !writesFiles))
+    throw usageError("--readable-names and --lift rewrite whole modules", "Give --out DIR or --write, and no --onto.");
   if (flags.onto !== undefined) return (await import("./onto.ts")).runOnto(paths, flags.onto, flags);
   const options: ConvertOptions = { ...readOptions(flags), to, guess, verify };
   if (flags.out !== undefined || flags.write) return convertToFiles(paths, flags, options);
@@ -77,6 +82,8 @@ async function convertToFiles(
     write: flags.write,
     force: flags.force,
     split: flags.split,
+    readableNames: flags.readableNames,
+    lift: flags.lift,
     onModule: (result, done, total) => {
       if (result.diagnostics.length > 0) showProgress("");
       printDiagnostics(result.diagnostics, flags.format);

@@ -8,7 +8,7 @@ import {
 } from "../../config/convert/index.ts";
 import { describeOtherLanguage, fileRole, type ModuleInput } from "../../config/decode/index.ts";
 import { ModuleTree } from "../../config/modules/index.ts";
-import { type Diagnostic, DiagnosticError, hasErrors, usageError } from "../../core/diagnostics/index.ts";
+import { DiagnosticError, hasErrors, usageError } from "../../core/diagnostics/index.ts";
 import { accessing, DISK, describeFailure, engineFiles, readSource } from "../../files/index.ts";
 import type { DataUse, Tree } from "../../files/trees/index.ts";
 import { type Directory, engineEntries } from "../../files/trees/index.ts";
@@ -17,6 +17,7 @@ import { withFreeNames } from "./free-names.ts";
 import { replaceSources, Surroundings } from "./in-place.ts";
 import { describeDataUses } from "./left-alone.ts";
 import { Mirror } from "./mirror.ts";
+import type { Polished } from "./polish.ts";
 
 /** One module's worth of work. */
 export interface Job {
@@ -65,12 +66,14 @@ export function fileJobs(paths: readonly string[], out: string | undefined): Job
   });
 }
 
+/** `polish` may edit the translations once they are verified. */
 export function runJob(
   job: Job,
   settings: ConvertModuleOptions,
   verify: boolean | undefined,
   destination: Surroundings | Mirror,
-): { translations: readonly Translation[]; diagnostics: Diagnostic[]; isUnchecked: boolean } {
+  polish?: (translations: readonly Translation[]) => Polished,
+): Polished & { isUnchecked: boolean } {
   const around = destination instanceof Surroundings ? destination : undefined;
   try {
     const data = new Map<string, DataUse>();
@@ -84,9 +87,10 @@ export function runJob(
       inPlace: around !== undefined,
     });
     const isUnchecked = wentUnchecked(converted.module);
-    const { translations, diagnostics: renamed } = around
-      ? { ...converted, diagnostics: [] }
-      : withFreeNames(converted.translations, job.names);
+    const named = around ? { ...converted, diagnostics: [] } : withFreeNames(converted.translations, job.names);
+    const isPolished = polish !== undefined && named.translations.length > 0;
+    const polished = isPolished ? polish(named.translations) : { ...named, diagnostics: [], moves: [] };
+    const { translations, moves } = polished;
     const sources = new Set(translations.flatMap(({ from }) => from.map(({ source }) => source.name)));
     // A translation that is already there, to the byte, is left from an interrupted run.
     const leftovers = new Set(
@@ -97,7 +101,8 @@ export function runJob(
     );
     const diagnostics = [
       ...converted.diagnostics,
-      ...renamed,
+      ...named.diagnostics,
+      ...polished.diagnostics,
       ...checkPlacement(
         translations,
         job.names.filter((name) => !leftovers.has(name)),
@@ -105,13 +110,13 @@ export function runJob(
       ...describeDataUses([...data].filter(([path]) => fileRole(path)?.syntax !== settings.to)),
       ...(around?.checkLinks(sources) ?? []),
     ];
-    if (hasErrors(diagnostics) || translations.length === 0) return { translations, diagnostics, isUnchecked };
+    if (hasErrors(diagnostics) || translations.length === 0) return { translations, diagnostics, moves, isUnchecked };
     const failures =
       destination instanceof Mirror
         ? destination.writeTranslations(translations, job.out ?? "", job.within?.tree, job.within?.steps)
         : replaceSources(translations);
-    return { translations, diagnostics: [...diagnostics, ...failures], isUnchecked };
+    return { translations, diagnostics: [...diagnostics, ...failures], moves, isUnchecked };
   } catch (thrown) {
-    return { translations: [], diagnostics: [describeFailure(thrown, job.directory)], isUnchecked: false };
+    return { translations: [], diagnostics: [describeFailure(thrown, job.directory)], moves: [], isUnchecked: false };
   }
 }

@@ -4,6 +4,7 @@ import { sayOnce } from "../../config/convert/index.ts";
 import { type Diagnostic, hasErrors, usageError } from "../../core/diagnostics/index.ts";
 import { isDirectory, isWithin } from "../../files/index.ts";
 import { noConfiguration, Tree } from "../../files/trees/index.ts";
+import type { AssetMove } from "./asset-moves.ts";
 import { type ConvertOptions, convertOptions } from "./convert-file.ts";
 import { fileJobs, runJob, treeJob } from "./convert-job.ts";
 import { guardSources } from "./guard-sources.ts";
@@ -20,6 +21,10 @@ export interface ConvertPathsOptions extends ConvertOptions {
   readonly force?: boolean | undefined;
   /** With `to: "hcl"`: sort the blocks into versions.tf, providers.tf, variables.tf, outputs.tf and main.tf. Default false. */
   readonly split?: boolean | undefined;
+  /** With `to: "hcl"`: name CDKTF's resources and module assets after their constructs, and add `moved` blocks. Default false. */
+  readonly readableNames?: boolean | undefined;
+  /** With `to: "hcl"`: write strings that hold JSON as calls of `jsonencode`, which changes their spacing. Default false. */
+  readonly lift?: boolean | undefined;
   /** Honour `.gitignore`, `.terraformignore` and `.terrajsonignore`. Default true. */
   readonly ignore?: boolean | undefined;
   /** Called as each module is finished. */
@@ -50,6 +55,10 @@ export async function convertPaths(
   if (write === (out !== undefined))
     throw usageError("Say where the translations go", "Give either --out DIR or --write.");
   if (options.split && options.to !== "hcl") throw usageError("Only HCL is split", "Use --split with --to hcl.");
+  const { readableNames, lift } = options;
+  if ((readableNames || lift) && options.to !== "hcl")
+    throw usageError("Only HCL is rewritten", "Use --readable-names and --lift with --to hcl.");
+  const polishing = readableNames || lift ? await import("./polish.ts") : undefined;
   const settings = convertOptions(options);
   const unique = [...new Map(paths.map((path) => [resolve(path), path])).values()];
   const directories = unique.filter(isDirectory);
@@ -106,13 +115,18 @@ export async function convertPaths(
   const replaced = new Set<string>();
   const isNew = sayOnce();
   const modules: ModuleResult[] = [];
-  for (const job of jobs) {
-    const { translations, diagnostics, isUnchecked } = runJob(
+  const assets: AssetMove[] = [];
+  for (const planned of jobs) {
+    // A stack comes before the modules in its assets.
+    const job = polishing?.followMoves(planned, assets) ?? planned;
+    const { translations, diagnostics, moves, isUnchecked } = runJob(
       job,
       { ...settings, rewritesJson: !job.within, split: options.split },
       options.verify,
       destination,
+      polishing && ((verified) => polishing.polish(job, verified, { ...settings, readableNames, lift })),
     );
+    if (!hasErrors(diagnostics)) assets.push(...moves);
     const done = hasErrors(diagnostics) ? [] : translations;
     for (const { source } of done.flatMap(({ from }) => from)) replaced.add(source.name);
     const written = done.flatMap(({ to }) =>
@@ -126,10 +140,12 @@ export async function convertPaths(
   }
   // A module that failed is copied as it is, since its callers would take an empty directory for an empty module.
   const copied = modules.every(({ diagnostics }) => hasErrors(diagnostics)) ? [] : trees;
+  const elsewhere = new Set([...replaced, ...assets.flatMap(({ files }) => files)]);
   const copying =
     destination instanceof Mirror
       ? [
-          ...copied.flatMap(({ into, tree }) => (into ? destination.copyTree(tree, replaced, into) : [])),
+          ...copied.flatMap(({ into, tree }) => (into ? destination.copyTree(tree, elsewhere, into) : [])),
+          ...assets.flatMap(({ from, to }) => destination.copyTree(new Tree(from, { ignore: false }), replaced, to)),
           ...destination.finish(),
         ]
       : [];

@@ -4,4 +4,5 @@ export { encodeDocument, findLoss } from "./encode.ts";
 export { printGeneric } from "./generic.ts";
 export { JsonValuePrinter } from "./json-value.ts";
 export { printHclItem } from "./print-hcl.ts";
+export { readableNames } from "./readable-names.ts";
 export { reportNotes, sayOnce } from "./report.ts";
