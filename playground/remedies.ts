@@ -9,6 +9,7 @@ export const REMEDIES: Remedies = {
   otherEngine: "If it belongs to the other engine, choose that in the Engine list.",
   replacePack: "The site's copy is at fault. Build the site again, and reload the page.",
   updateSchema: ONLY_BUNDLED,
+  moveHcl: () => "Put it in the HCL pane.",
   getSchema: (_requirement, found) =>
     found ? `${ONLY_BUNDLED} The version in required_providers chooses among them.` : ONLY_BUNDLED,
 };

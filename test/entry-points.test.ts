@@ -15,7 +15,7 @@ test("the entry points export what is promised", async () => {
       .join(" ");
   assert.equal(
     await names("terrajson"),
-    "DiagnosticError check convert convertFile convertPaths diagnosticData renderDiagnostic verify",
+    "DiagnosticError check convert convertFile convertOnto convertPaths diagnosticData renderDiagnostic verify",
   );
   assert.equal(await names("terrajson/hcl"), "children parseExpression parseHcl parseTemplate renderDiagnostic");
   assert.equal(await names("terrajson/provider"), "Provider ProviderError UNKNOWN expandFields flattenFields t");

@@ -1,7 +1,7 @@
 import { type Diagnostic, error, type Source } from "../../core/diagnostics/index.ts";
 import { type Code, type HclFile, parseHcl } from "../../core/hcl/index.ts";
 import { type JsonNode, parseJson } from "../../core/json/index.ts";
-import { type Engine, fileRule } from "../schema/index.ts";
+import { type Engine, fileRule, REMEDIES } from "../schema/index.ts";
 import { decodeJson } from "./decode-json.ts";
 import { decodeNative } from "./decode-native.ts";
 import { Decoder, type DecodeSettings } from "./decoder.ts";
@@ -54,7 +54,7 @@ export function parseSyntax(source: Source, role: FileRole): ParsedFile {
   const { root, partial: read, diagnostics: found } = parseJson(source.text, options);
   const diagnostics = placeIn(source, found);
   if (!root && /^\s*(?:[\w-]+\s+["{=]|#)/.test(source.text)) {
-    const detail = `The engine reads a file of this name as JSON. Rename it to end like "${role.names.hcl.slice(role.stem.length)}".`;
+    const detail = REMEDIES.moveHcl(role.names.hcl.slice(role.stem.length));
     return {
       source,
       role,

@@ -16,6 +16,8 @@ export interface Remedies {
   readonly replacePack: string;
   /** For a schema that no pull can replace: the user's own, or the built-in provider's. */
   readonly updateSchema: string;
+  /** For HCL where JSON is expected. The name of an HCL file of the same kind ends in `extension`. */
+  moveHcl(extension: string): string;
   /** For a provider that has no schema, or whose `found` schema may be of another version. */
   getSchema(requirement: Requirement, found: FoundSchema | undefined, catalog: Catalog): string;
 }
@@ -26,6 +28,7 @@ export const REMEDIES: Remedies = {
   otherEngine: "If it belongs to another engine or version, pass --engine.",
   replacePack: 'Delete it, and run "terrajson schema pull" again.',
   updateSchema: 'Pass the current output of "terraform providers schema -json" with --schema.',
+  moveHcl: (extension) => `The engine reads a file of this name as JSON. Rename it to end like "${extension}".`,
   getSchema(requirement, found, catalog) {
     // A bundled pack that fits comes before the cache, so filling the cache would change nothing.
     if (found?.origin === "bundled" && found.fits)

@@ -152,7 +152,11 @@ export const COLLECTIONS: Readonly<Record<string, Builtin>> = {
   concat: variadic([], { ...rearranged, takesUnknown: "whole" }, DYNAMIC, (all) => {
     // The engine does not look at any argument while the type of one is unknown.
     if (all.some((each) => typeOfTop(each).kind === "dynamic")) return UNKNOWN;
-    if (all.some((each) => !["list", "tuple"].includes(typeOfTop(each).kind))) refuse("lists or tuples are required");
+    for (const each of all) {
+      if (!["list", "tuple"].includes(typeOfTop(each).kind)) refuse("lists or tuples are required");
+      // Nor does it look past a list of unknown length, unless all are lists.
+      if (each.kind === "unknown" && all.some((other) => typeOfTop(other).kind !== "list")) return UNKNOWN;
+    }
     if (all.length === 0) refuse("it takes at least 1");
     const type = all.every((each) => typeOfTop(each).kind === "list") ? unify(all.map(typeOf)) : undefined;
     if (all.some(({ kind }) => kind === "unknown")) return unknownValue(type ?? DYNAMIC);
