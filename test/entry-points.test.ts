@@ -23,7 +23,10 @@ test("the entry points export what is promised", async () => {
     await names("terrajson/plan"),
     "DiagnosticError comparePlans parseAddress parsePlan parseState planJson printPlan readPlan readState reportPlans streamChanges",
   );
-  assert.equal(await names("terrajson/edit"), "DiagnosticError block build edit expression format renderDiagnostic");
+  assert.equal(
+    await names("terrajson/edit"),
+    "DiagnosticError block build edit expression format rename renderDiagnostic",
+  );
   assert.equal(await names("terrajson/resolve"), "evaluate resolve");
   assert.equal(await names("terrajson/provider/testing"), "testProvider");
   assert.equal(await names("terrajson/hcl2json"), "convertFiles parse");

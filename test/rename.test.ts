@@ -2,8 +2,10 @@ import assert from "node:assert/strict";
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
+import { applyPatch } from "diff";
 import { renamePath } from "../src/commands/rename/index.ts";
-import { codes, contents, directory } from "./support/files.ts";
+import { rename as renameTexts } from "../src/entries/edit.ts";
+import { cli, codes, contents, directory } from "./support/files.ts";
 
 /** In these texts, `@` stands for the name where it must change. Wherever `old` is written, it must stay. */
 const named = (files, name) =>
@@ -158,8 +160,14 @@ describe("renaming a variable", () => {
       "m/examples/a/terraform.tfvars": "old = 1\n",
     };
     const { diagnostics } = assertRenames(files, "var", { within: "m" });
-    assert.deepEqual(codes({ diagnostics }), ["warning edit/address"]);
-    assert.match(diagnostics[0].detail, /TF_VAR_old/);
+    assert.equal(diagnostics.length, 2);
+    assert.match(diagnostics[0].subject.source.name, /prod\.tfvars\.json$/);
+    assert.match(diagnostics[1].detail, /TF_VAR_old/);
+  });
+
+  test("reaches the key of a provider's instance", () => {
+    const uses = `resource "a_b" "c" {\n  provider = a.each[var.@]\n}\n${call("d", "  providers = { a = a.each[var.@] }\n")}`;
+    assertRenames({ "a.tofu": variable + uses }, "var");
   });
 
   test("points to a variables file that belongs to no module", () => {
@@ -225,6 +233,43 @@ run "root" {
 `;
     assertRenames({ ...files(""), "tests/a.tftest.hcl": tests }, "output", { within: "m" });
   });
+});
+
+test("the command prints a diff and changes nothing, and finds a caller above without a repository", () => {
+  const files = {
+    "main.tf": 'module "a" {\n  source = "./modules/a"\n  @ = 1\n}\n',
+    "modules/a/a.tf": 'variable "@" {}\n',
+  };
+  const [before, cwd] = [named(files, "old"), directory(named(files, "old"))];
+  const { stdout, status } = cli(["edit", "rename", "modules/a", "var.old", "var.new"], { cwd });
+  assert.deepEqual([status, contents(cwd)], [0, before]);
+  const [own, caller] = stdout.split(/^(?=--- )/m);
+  const patched = {
+    "main.tf": applyPatch(before["main.tf"], caller),
+    "modules/a/a.tf": applyPatch(before["modules/a/a.tf"], own),
+  };
+  assert.deepEqual(patched, named(files, "new"));
+  assert.equal(cli(["edit", "rename", "modules/a", "var.none", "new"], { cwd }).status, 2);
+});
+
+test("the library makes several renamings together, or none", () => {
+  const files = [
+    { filename: "./main.tf", text: "locals {\n  a = 1\n  b = local.a\n}\n" },
+    { filename: "tests/a.tftest.hcl", text: 'run "a" {\n  assert {\n    condition = local.b\n  }\n}\n' },
+  ];
+  const renamed = (to) =>
+    renameTexts(files, [
+      { from: "local.a", to: "x" },
+      { from: "local.b", to },
+    ]);
+  assert.deepEqual(
+    renamed("y").files.map(({ filename, edits }) => [filename, edits.map(({ text }) => text).join("")]),
+    [
+      ["./main.tf", "  x = 1\n  y = local.x\n"],
+      ["tests/a.tftest.hcl", "    condition = local.y\n"],
+    ],
+  );
+  assert.deepEqual([renamed("x").files, codes(renamed("x"))], [[], ["error edit/refused"]]);
 });
 
 describe("a renaming is refused, and changes nothing", () => {

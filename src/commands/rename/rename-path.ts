@@ -33,7 +33,7 @@ export function renamePath(directory: string, from: string, to: string, options:
 }
 
 /**
- * The directories of a module's repository or, outside one, those under its parent. Ignore files do not count: the
+ * The directories of a module's repository or, outside one, those above it and under its parent. Ignore files do not count: the
  * engine reads an ignored `secrets.auto.tfvars` too.
  */
 function surroundings(directory: string): { directories: Directory[]; diagnostics: Diagnostic[] } {
@@ -44,7 +44,11 @@ function surroundings(directory: string): { directories: Directory[]; diagnostic
   const limit = isRepository ? Infinity : NEAREST_DIRECTORIES;
   const roots = (isRepository ? [top] : [real, dirname(real)]).map(spell);
   const walks = roots.map((root) => walk(root, { ignore: false, limit, skips: ["node_modules"] }));
-  const directories = [...new Map(walks.flat().map((each) => [each.path, each])).values()];
+  const above = (isRepository ? [] : ancestors(real).slice(2)).flatMap((path) =>
+    walk(spell(path), { ignore: false, limit: 1 }),
+  );
+  const found = [...walks.flat(), ...above.filter(({ failure }) => !failure)];
+  const directories = [...new Map(found.map((each) => [each.path, each])).values()];
   const unsearched = (summary: string, path: string): Diagnostic =>
     warning("edit/address", summary, "If a module there calls this one, edit it by hand.", locatePath(path));
   const diagnostics = [

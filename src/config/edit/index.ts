@@ -22,6 +22,8 @@ export { printPatch } from "./patch.ts";
 export { emptyTally, type Operation, type Tally } from "./plan-operation.ts";
 export { applyAndRealign, formatKeepingLineEnds } from "./realign.ts";
 export { type Renamed, renameAll } from "./rename.ts";
+export { type RenameOptions, rename } from "./rename-files.ts";
+export type { RenameRequest } from "./rename-names.ts";
 export { keptSlots, rewriteSequence, type Sequence, type Slot } from "./sequence.ts";
 export { argumentSequence, bodySequence, jsonSequence, valueSequence } from "./sequences.ts";
 export { applyEdits, editsBetween, type FileEdits, type TextEdit } from "./text-edits.ts";

@@ -1,7 +1,8 @@
 // Renames within `.tf` files and their like: the target's own, and those of the modules that call it.
 import { warning } from "../../core/diagnostics/index.ts";
-import { type Block, findArgument, findBlocks, locateItem } from "../decode/index.ts";
-import { type Reference, referencesAt, sitesIn, spanOfName } from "../modules/index.ts";
+import { type Block, findArgument, findBlocks, isTemplate, locateItem } from "../decode/index.ts";
+import { type Reference, referencesAt, type Site, sitesIn, spanOfName } from "../modules/index.ts";
+import { TEMPLATE } from "../schema/index.ts";
 import { renameAddresses } from "./rename-addresses.ts";
 import { placeOfItem, type RenameEdits } from "./rename-edits.ts";
 import { declarationsIn } from "./rename-names.ts";
@@ -24,9 +25,22 @@ export function renameInModule(folder: Folder, edits: RenameEdits): void {
     for (const site of sitesIn([block])) {
       const references = referencesAt(site);
       if (references.some(({ role }) => role === "address")) renameAddresses(site.argument, folder, edits);
-      for (const reference of references) if (reference.role !== "address") renameReference(reference, folder, edits);
+      for (const reference of [...references, ...inProviderKeys(site)])
+        if (reference.role !== "address") renameReference(reference, folder, edits);
     }
   }
+}
+
+/** OpenTofu evaluates the key of a provider's instance, as in `provider = aws.regions[var.region]`. */
+function inProviderKeys(site: Site): Reference[] {
+  const { name, rule, written } = site.argument;
+  if ((name !== "provider" && name !== "providers") || isTemplate(rule)) return [];
+  const providers = written.kind === "object" ? written.entries.map(({ value }) => value) : [written];
+  return providers.flatMap((node) => {
+    // The first is the provider itself.
+    const [, ...keys] = referencesAt({ ...site, argument: { ...site.argument, rule: TEMPLATE, written: node } });
+    return keys;
+  });
 }
 
 /** Renames what a reference names, as seen from a module. */

@@ -1,8 +1,8 @@
 // Renames what a module declares, in that module and in whatever uses it.
 import { type Diagnostic, error, hasErrors, locatePath, type Source, warning } from "../../core/diagnostics/index.ts";
-import { type ConfigFile, type DecodeOptions, isLanguageNote, locateItem } from "../decode/index.ts";
+import { type ConfigFile, type DecodeOptions, isLanguageNote } from "../decode/index.ts";
 import type { FileSystem } from "../modules/index.ts";
-import { placeOfItem, RenameEdits } from "./rename-edits.ts";
+import { RenameEdits } from "./rename-edits.ts";
 import { planMoves } from "./rename-moves.ts";
 import { type RenameRequest, type Renaming, readRenamings } from "./rename-names.ts";
 import { describeOutsideUses } from "./rename-notices.ts";
@@ -10,6 +10,7 @@ import { type Folder, Project } from "./rename-project.ts";
 import { renameInModule } from "./rename-references.ts";
 import { renameInTests } from "./rename-tests.ts";
 import { renamedText } from "./rename-text.ts";
+import { renameInVariables } from "./rename-variables.ts";
 
 export interface RenameSettings extends DecodeOptions {
   /** The directories in which to look for callers, tests and variables files. Default none. */
@@ -80,24 +81,10 @@ function renameInFolder(folder: Folder, edits: RenameEdits): void {
   for (const file of folder.module.files) {
     const { kind } = file.role;
     const home = kind === "test" || kind === "mock" ? folder.testedModule : folder.home;
-    if (kind === "variables") renameInVariables(file, home, edits);
+    if (kind === "variables") renameInVariables(file, folder, edits);
     else if (home && (kind === "test" || kind === "mock")) renameInTests(file, home, edits);
     const isNeeded = home === target || (isRelated && kind === "module") || edits.edits.has(file.source);
     reportUnread(folder, file, isNeeded, edits);
-  }
-}
-
-/** A file that `home` does not claim may be for any module. */
-function renameInVariables({ body }: ConfigFile, home: Folder | undefined, edits: RenameEdits): void {
-  for (const item of body.items) {
-    if (item.kind !== "argument") continue;
-    const address = `var.${item.name}`;
-    if (home === edits.target) edits.use(address, () => placeOfItem(item));
-    else if (edits.byOld.has(address) && !home?.indexes.some(({ variables }) => variables.has(item.name))) {
-      const detail =
-        "It is outside the module's directory. If it is given to the module with -var-file, edit it by hand.";
-      edits.diagnostics.push(warning("edit/address", `This file may set ${address}`, detail, locateItem(item)));
-    }
   }
 }
 
