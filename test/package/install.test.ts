@@ -62,6 +62,7 @@ for (const [name, specifier] of Object.entries({ "the tarball": tarball, "a git 
       const { resources } = JSON.parse(terrajson("resolve", "json")).planned_values.root_module;
       assert.equal(resources[0].values.ingress[0].from_port, 443);
       assert.equal(terrajson("eval", 'yamldecode("a: 1").a + length(regexall("b", cidrhost("::/8", 11)))'), "2\n");
+      assert.match(terrajson("edit", "set", "hcl", "variable.idle_seconds.default", "60", "--json"), /^\+.* = 60$/m);
       const plan = join(ROOT, "test/cases/plans/aws-policy/terraform-1.15.5/plan.tfplan");
       assert.match(terrajson("plan", "show", plan), /s3:DeleteObject/);
     });

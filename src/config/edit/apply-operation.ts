@@ -5,7 +5,7 @@ import { ANY_ITEM, indexIn, type Step } from "./address.ts";
 import { findAll } from "./find-blocks.ts";
 import type { OpenModule } from "./open-module.ts";
 import type { OpenFile } from "./places.ts";
-import { type Operation, Plan, type Tally } from "./plan-operation.ts";
+import { emptyTally, type Operation, Plan, type Tally } from "./plan-operation.ts";
 import { editsBetween, type FileEdits } from "./text-edits.ts";
 
 export interface Outcome {
@@ -17,15 +17,15 @@ export interface Outcome {
 
 /** Changes a module at every place that the address leads to or, with an error, at none. */
 export function applyOperation(module: OpenModule, operation: Operation): Outcome {
-  const plan = new Plan(module, operation);
-  const { tally, changes } = plan;
   const failure = (diagnostics: readonly Diagnostic[]): Outcome => {
     // Decoding tells snippets what they may show.
     module.decoded();
-    return { module, tally: { ...tally, changed: 0 }, diagnostics };
+    return { module, tally: emptyTally(), diagnostics };
   };
   const errors = module.errors();
   if (errors.length > 0) return failure(errors);
+  const plan = new Plan(module, operation);
+  const { tally, changes } = plan;
   if (hasErrors(plan.diagnostics)) return failure(plan.diagnostics);
   if (tally.changed === 0) return { module, tally, diagnostics: plan.diagnostics };
   const sources = changes.apply();
@@ -58,7 +58,10 @@ function findFault(before: OpenModule, after: OpenModule, operation: Operation, 
     const problem = newProblem(before, after);
     if (problem) return `The engine would reject it. ${problem.summary}. ${problem.detail}`;
   }
-  return isDone(before, after, operation, tally) ? undefined : "Read back, it would not have the new value there.";
+  if (isDone(before, after, operation, tally)) return undefined;
+  return operation.steps.at(-1) === "alias"
+    ? "An alias is part of a provider's address, and references use it. Change it and them by hand."
+    : "Read back, it would not have the new value there.";
 }
 
 function hasNewComment(file: HclFile, old: HclFile): boolean {

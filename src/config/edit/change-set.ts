@@ -27,10 +27,6 @@ export class ChangeSet {
   /** By file, and then by the offset of the JSON string that they are in, or -1. */
   private readonly files = new Map<OpenFile, Map<number, FrameChanges>>();
 
-  get isEmpty(): boolean {
-    return this.files.size === 0;
-  }
-
   styleOf(frame: Frame): TextStyle {
     return this.changesIn(frame).style;
   }

@@ -1,22 +1,39 @@
 // The diagnostics for where an address stops short.
 import { type Diagnostic, error, type Location, warning } from "../../core/diagnostics/index.ts";
 import { traversals } from "../../core/hcl/index.ts";
-import { locateItem } from "../decode/index.ts";
-import { declarationOf, indexOf, subjectOf } from "../modules/index.ts";
+import { type Subject, subjectOf } from "../modules/index.ts";
 import { type Key, printAddress } from "./address.ts";
+import type { BlockPlace } from "./body-place.ts";
 import type { Found } from "./found.ts";
 import type { OpenModule } from "./open-module.ts";
-import type { ValuePlace } from "./places.ts";
+import { locateIn, type ValuePlace } from "./places.ts";
+
+/** The index would tell too, but decoding a whole module for one warning costs more than the edit. */
+function declarationOf(module: OpenModule, { kind, name, address }: Subject): Location | undefined {
+  const blocksOf = (type: string): BlockPlace[] => module.configuration().flatMap((root) => root.members(type).blocks);
+  if (kind === "local") {
+    const value = blocksOf("locals")
+      .flatMap((block) => block.members(name).values)
+      .at(-1);
+    return value && locateIn(value.frame, value.node);
+  }
+  const names = address.split(".");
+  const [type = "", ...labels] =
+    kind === "variable"
+      ? ["variable", name]
+      : names.length === 2 && kind === "resource"
+        ? ["resource", ...names]
+        : names;
+  return blocksOf(type).find(({ header }) => labels.every((label, at) => header.labels[at] === label))?.location;
+}
 
 /** Where the first thing that a value refers to is declared, and how to reach it. */
 export function originOf(module: OpenModule, { node }: ValuePlace): { advice: string; related?: Location } {
-  const model = module.decoded();
   for (const traversal of traversals(node)) {
     const subject = subjectOf(traversal);
-    const declaration = subject && model && declarationOf(subject, indexOf(model));
-    if (!subject || !declaration) continue;
-    const related = locateItem(declaration);
-    const place = `${related.source.name}:${related.source.position(declaration.start).line}`;
+    const related = subject && declarationOf(module, subject);
+    if (!subject || !related) continue;
+    const place = `${related.source.name}:${related.source.position(related.span?.start ?? 0).line}`;
     const remedy =
       subject.kind === "local"
         ? `, and has the address ${printAddress(["locals", subject.name])}`

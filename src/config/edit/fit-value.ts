@@ -3,13 +3,14 @@ import { type Expression, evaluate, hasTemplateSyntax } from "../../core/hcl/ind
 import type { Syntax } from "../decode/index.ts";
 import { type Expectation, expectedWithin, readsCode } from "./places.ts";
 
-/** Why an edit cannot be made at one place. It is thrown within an operation, and never leaves it. */
-export class Refusal extends Error {
+/** Why an edit cannot be made at one place. It never leaves an operation, so it is no `Error`, whose stack takes time. */
+export class Refusal {
   /** `lacking`: the schema has no such thing. `unknown`: only a schema could tell. `undeclared`: there is no such block. */
   readonly kind: "lacking" | "unknown" | "undeclared" | "unfit";
+  readonly message: string;
 
-  constructor(kind: Refusal["kind"], reason: string) {
-    super(reason);
+  constructor(kind: Refusal["kind"], message: string) {
+    this.message = message;
     this.kind = kind;
   }
 }

@@ -1,6 +1,6 @@
 // Reads what an address leads to, in its JSON form.
 import { appendTo } from "../../core/collections/index.ts";
-import type { Diagnostic, Location } from "../../core/diagnostics/index.ts";
+import { type Diagnostic, hasErrors, type Location } from "../../core/diagnostics/index.ts";
 import { type Json, parseJson } from "../../core/json/index.ts";
 import { isKey, type Key, printAddress, type Step } from "./address.ts";
 import type { BodyPlace } from "./body-place.ts";
@@ -48,7 +48,8 @@ export function getValues(
         diagnostics.push(isExact ? problem : asWarning(problem));
       }
     }
-  if (diagnostics.length > 0) module.decoded();
+  // Decoding tells snippets what they may show.
+  if (hasErrors(diagnostics)) module.decoded();
   return { matches, diagnostics };
 }
 

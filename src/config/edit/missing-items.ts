@@ -76,6 +76,8 @@ export function draftMissing(request: Request, body: BodyPlace, keys: readonly K
   const isKnown = shape && (slot || argumentSlot(shape, name) || shape.schema || !shape.rule.hasSchema);
   if (isWild && shape && !isKnown && site.shown(site.types, name) === undefined)
     throw new Refusal("unknown", `No schema tells whether it takes "${name}". Add --pull or --schema.`);
+  // Most resources may lack the name, so no time goes into a suggestion that is not shown.
+  if (isWild && shape?.schema && !slot && !argumentSlot(shape, name)) throw new Refusal("lacking", "");
   if (shape && header?.type === "module" && !header.parent.header) requireInput(request, body, name);
   if (slot?.rule?.isSingle && body.members(name).blocks.length > 0)
     throw new Refusal("lacking", `There may be only one "${name}" block, and there is another.`);

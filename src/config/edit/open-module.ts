@@ -88,6 +88,7 @@ export class OpenModule {
   readonly files: readonly OpenFile[];
   readonly setting: Setting;
   private readonly called = new Map<string, BodyPlace[][]>();
+  private roots: readonly BodyPlace[] | undefined;
   private model: Module | undefined;
 
   constructor(files: readonly OpenFile[], setting: Setting) {
@@ -142,6 +143,13 @@ export class OpenModule {
     return files;
   }
 
+  /** The top levels of the `.tf` files and their like that the engine loads, with overrides last. */
+  configuration(): readonly BodyPlace[] {
+    const { engine, options } = this.setting;
+    this.roots ??= options.isForeign ? [] : loadedBy(engine, this.files).flatMap((file) => this.rootOf(file));
+    return this.roots;
+  }
+
   /** The configuration is one scope. Each other file, such as a variables file, is one by itself. */
   scopes([first]: readonly Step[]): Scope[] {
     const { engine, options } = this.setting;
@@ -155,7 +163,6 @@ export class OpenModule {
       .filter(({ role }) => isAlone || !isForModule || role.kind === "module")
       .map((file) => ({ roots: this.rootOf(file), isMeant: isAlone }));
     if (!wanted.some((file) => loaded.has(file))) return others;
-    const roots = [...loaded].flatMap((file) => this.rootOf(file));
-    return [{ roots, isMeant: isAlone || (isForModule && !options.isOneOfMany) }, ...others];
+    return [{ roots: this.configuration(), isMeant: isAlone || (isForModule && !options.isOneOfMany) }, ...others];
   }
 }

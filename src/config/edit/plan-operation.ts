@@ -138,9 +138,14 @@ export class Plan {
     else if ("steps" in found && found.steps.every(isKey)) {
       const whole = isAppend ? listValue([value]) : value;
       const [key = "", ...keys] = found.steps;
-      if (found.kind === "missing-item")
-        addItems(changes, found.body, draftMissing({ module, scope, isWild }, found.body, found.steps, whole));
-      else if (!found.container) replaceValue(changes, found.place, nest(found.steps, whole));
+      if (found.kind === "missing-item") {
+        const drafts = draftMissing({ module, scope, isWild }, found.body, found.steps, whole);
+        addItems(changes, found.body, drafts);
+        // An empty list of blocks is what is there already.
+        this.count(drafts.length > 0);
+        return;
+      }
+      if (!found.container) replaceValue(changes, found.place, nest(found.steps, whole));
       else addPart(changes, found.place, found.container, key, nest(keys, whole));
       this.count(true);
     }
@@ -180,7 +185,7 @@ export class Plan {
     if (isAppend && drafts.every(({ kind }) => kind === "block")) addItems(this.changes, parent, drafts);
     else if (isAppend || !holdsBlocks(blocks, drafts))
       throw new Refusal("unfit", "The block is there already. Set its arguments one by one, or unset it first.");
-    this.count(isAppend);
+    this.count(isAppend && drafts.length > 0);
   }
 }
 
