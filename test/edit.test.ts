@@ -297,6 +297,17 @@ describe("modules and trees", () => {
     assert.doesNotMatch(Object.values(contents(root)).join(""), /bucket =/);
   });
 
+  test("unsetting an override's block spares the blocks with other labels", () => {
+    const settings = (backend) => `terraform {\n  backend "${backend}" {}\n}\n`;
+    const dynamic = (type) => bucket(`dynamic "${type}" {`, "  for_each = []", "  content {}", "}");
+    const main = settings("s3") + dynamic("grant");
+    const root = directory({ "main.tf": main, "override.tf": settings("local") + dynamic("logging") });
+    write(root, unset("terraform.backend.local"));
+    write(root, unset(`${B}.dynamic.logging`));
+    assert.equal(contents(root)["main.tf"], main);
+    assert.doesNotMatch(contents(root)["override.tf"], /backend|dynamic/);
+  });
+
   test("a file that an override hides is edited with a warning", () => {
     assert.deepEqual(codes(write(join(directory(overridden), "main.tf"), set(`${B}.bucket`, "c"))), [
       "warning edit/computed",

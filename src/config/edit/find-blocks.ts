@@ -1,6 +1,18 @@
 // Follows an address through bodies, labels and repeated blocks, to the definitions that win among override files.
 import { appendTo } from "../../core/collections/index.ts";
 import { ANY, indexIn, isKey, type Key, type Step } from "./address.ts";
+import {
+  aliasOf,
+  blocksIn,
+  blocksThatCount,
+  dynamicBlocks,
+  hasAliases,
+  isMerged,
+  isOverride,
+  isWanted,
+  layersOf,
+  standsAlone,
+} from "./block-layers.ts";
 import type { BlockPlace, BodyPlace } from "./body-place.ts";
 import { findInValue } from "./find-values.ts";
 import type { Found, Layers, Search } from "./found.ts";
@@ -14,7 +26,8 @@ interface Trail {
   /** The body that would get a missing item, and the steps from it to here. */
   readonly home: BodyPlace;
   readonly fromHome: readonly Key[];
-  readonly shadowed: readonly Entry[];
+  /** What an override has replaced under the same name and labels. */
+  readonly shadowed: readonly { readonly entry: Entry; readonly labels?: readonly string[] }[];
 }
 
 /** Everything that an address leads to, from the top levels of one scope. */
@@ -28,14 +41,6 @@ export function findAll(roots: readonly BodyPlace[], steps: readonly Step[]): Fo
     wanted[0];
   if (home) findInBody(search, roots, { at: 0, path: [], home, fromHome: [], shadowed: [] });
   return search.found;
-}
-
-function isWanted({ frame }: BodyPlace): boolean {
-  return frame.file.isWanted;
-}
-
-function isOverride({ frame }: BodyPlace): boolean {
-  return frame.file.role.isOverride;
 }
 
 function advance(trail: Trail, key: Key): Trail {
@@ -63,16 +68,6 @@ function findInBody(search: Search, layers: readonly BodyPlace[], outer: Trail):
   }
 }
 
-function dynamicBlocks(body: BodyPlace, type: string): BlockPlace[] {
-  return body.members("dynamic").blocks.filter(({ header }) => header.labels[0] === type);
-}
-
-/** Whether all blocks of this type add up to one. */
-function isMerged(type: string, parent: BodyPlace): boolean {
-  if (!parent.header) return type === "locals" || (type === "terraform" && parent.shape !== undefined);
-  return (type === "lifecycle" || type === "required_providers") && parent.shape?.rule.blocks.has(type) === true;
-}
-
 function findName(search: Search, layers: readonly BodyPlace[], name: string, trail: Trail): void {
   const { found } = search;
   const { path } = trail;
@@ -84,9 +79,8 @@ function findName(search: Search, layers: readonly BodyPlace[], name: string, tr
     return;
   }
   const addsUp = first.members(name).values.length === 0 && (!first.header || isMerged(name, first));
-  const blocksIn = (some: readonly BodyPlace[]): BlockPlace[] => some.flatMap((layer) => layer.members(name).blocks);
   if (addsUp) {
-    findLabels(search, blocksIn(having), 0, { ...trail, shadowed: [] });
+    findLabels(search, blocksIn(having, name), 0, { ...trail, shadowed: [] });
     return;
   }
   if (!last) {
@@ -96,12 +90,13 @@ function findName(search: Search, layers: readonly BodyPlace[], name: string, tr
   const override = having.at(-1) as BodyPlace;
   if (override !== last && isOverride(override))
     found.push({ kind: "doubt", path, at: override.location, reason: "This override file replaces it." });
-  const winners = isOverride(last) ? [last] : having.filter((layer) => !isOverride(layer));
   const value = last.members(name).values.at(-1);
+  const blocks = value ? [] : blocksThatCount(having.slice(0, having.indexOf(last) + 1), name);
+  const counting = new Set([value?.entry, ...blocks.map(({ header }) => header.entry)]);
   const shadowed = having
-    .filter((layer) => isWanted(layer) && (value || !winners.includes(layer)))
+    .filter(isWanted)
     .flatMap((layer) => [...layer.members(name).values, ...layer.members(name).blocks.map(({ header }) => header)])
-    .flatMap(({ entry }) => (entry === value?.entry ? [] : entry));
+    .filter(({ entry }) => !counting.has(entry));
   const repeated = value && last.members(name).values.length > 1;
   if (repeated) {
     const reason = "The JSON object has this key more than once. Join the definitions first.";
@@ -109,10 +104,15 @@ function findName(search: Search, layers: readonly BodyPlace[], name: string, tr
     return;
   }
   if (value) {
-    findInValue(search, value, trail.at, path, shadowed);
+    findInValue(
+      search,
+      value,
+      trail.at,
+      path,
+      shadowed.map(({ entry }) => entry),
+    );
     return;
   }
-  const blocks = blocksIn(winners);
   const [dynamic] = dynamicBlocks(last, name);
   if (dynamic && blocks.length === 0) {
     found.push({ kind: "computed", path, at: dynamic.location });
@@ -139,50 +139,26 @@ function findLabels(search: Search, blocks: readonly BlockPlace[], depth: number
   }
   const labels = step === undefined ? [] : isKey(step) ? [String(step)] : [...byLabel.keys()];
   const matching = labels.filter((label) => byLabel.has(label));
-  for (const label of matching) findLabels(search, byLabel.get(label) ?? [], depth + 1, advance(trail, label));
+  for (const label of matching) {
+    const shadowed = trail.shadowed.filter((each) => each.labels?.[depth] === label);
+    findLabels(search, byLabel.get(label) ?? [], depth + 1, { ...advance(trail, label), shadowed });
+  }
   if (matching.length > 0) return;
   if (complete.length === 0) addMissing(search, trail);
   else findInstance(search, layersOf(complete), trail);
 }
 
-function aliasOf(block: BlockPlace): string | undefined {
-  return hasAliases(block) ? block.text("alias") : undefined;
-}
-
-function hasAliases({ header }: BlockPlace): boolean {
-  return header.slot?.rule !== undefined && (header.type === "provider" || header.type === "mock_provider");
-}
-
-/** Puts together the definitions of each block. */
-function layersOf(blocks: readonly BlockPlace[]): Layers[] {
-  const byIdentity = new Map<unknown, BlockPlace[]>();
-  for (const block of blocks) {
-    const { type, labels, parent, slot } = block.header;
-    const isNamed = !parent.header && labels.length > 0 && slot?.rule !== undefined;
-    appendTo(byIdentity, isNamed || isMerged(type, parent) ? JSON.stringify([labels, aliasOf(block)]) : block, block);
-  }
-  return [...byIdentity.values()];
-}
-
-/** The nested blocks of one type that count, among the layers that have any. */
-export function winningBlocks(having: readonly BodyPlace[], type: string): Layers[] {
-  const last = having.at(-1) as BodyPlace;
-  const winners = isOverride(last) && !isMerged(type, last) ? [last] : having;
-  return layersOf(winners.flatMap((layer) => layer.members(type).blocks));
-}
-
 function addBlocks(search: Search, all: readonly Layers[], labels: number, trail: Trail): void {
   const blocks = all.map((layers) => layers.filter(isWanted)).filter((layers) => layers.length > 0);
   if (blocks.length > 0)
-    search.found.push({ kind: "blocks", path: trail.path, blocks, labels, shadowed: trail.shadowed });
+    search.found.push({
+      kind: "blocks",
+      path: trail.path,
+      blocks,
+      labels,
+      shadowed: trail.shadowed.map(({ entry }) => entry),
+    });
   else addElsewhere(search, trail, all[0]?.[0] as BlockPlace);
-}
-
-/** Whether a body can have only one such block, as far as anything tells. */
-export function standsAlone({ header: { type, parent, labels, slot } }: BlockPlace): boolean | undefined {
-  if (isMerged(type, parent) || (labels.length > 0 && !slot?.rule?.isOrdered)) return true;
-  if (slot?.rule) return slot.rule.isSingle === true;
-  return slot?.nested && (slot.nested.maxItems === 1 || ["single", "group"].includes(slot.nested.nesting));
 }
 
 /** Chooses among blocks with the same type and labels. */

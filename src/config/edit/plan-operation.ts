@@ -2,11 +2,12 @@
 import { type Diagnostic, error, type Location, warning } from "../../core/diagnostics/index.ts";
 import { type Expression, traversals, unwrap } from "../../core/hcl/index.ts";
 import { isKey, type Key, printAddress, type Step } from "./address.ts";
+import { standsAlone } from "./block-layers.ts";
 import type { BlockPlace } from "./body-place.ts";
 import { ChangeSet } from "./change-set.ts";
 import { asWarning, describeComputed, describeDoubt, describeMisfit, originOf } from "./describe-found.ts";
 import { draftItems, nest } from "./drafts.ts";
-import { findAll, standsAlone } from "./find-blocks.ts";
+import { findAll } from "./find-blocks.ts";
 import { containerOf, innerPlace, isScalar } from "./find-values.ts";
 import { Refusal } from "./fit-value.ts";
 import type { Found } from "./found.ts";
