@@ -80,6 +80,11 @@ check "c" {
     });
   });
 
+  test("warns that one with count loses the engine's implied move", () => {
+    const warnings = (body) => codes(rename({ "a.tf": `resource "a_b" "a" {${body}}\n` }, "a_b.a", "b"));
+    assert.deepEqual([warnings(""), warnings(" count = 1 ")], [[], ["warning edit/address"]]);
+  });
+
   test("finds a name that JSON spells with escapes", () => {
     const text = '{"data": {"a_b": {"\\u006fld": {}}}, "locals": {"a": "${data.a_b.ol\\u0064.id}"}}';
     const { after } = rename({ "a.tf.json": text }, "data.a_b.old", "data.a_b.new");

@@ -43,20 +43,26 @@ function renameInDraft(
   draft: Draft,
   names: ReadonlyMap<string, string>,
   settings: DecodeOptions,
-): Diagnostic[] {
+): readonly Diagnostic[] {
   const requests = [...names].map(([from, to]) => ({ from, to }));
   const others = [join(job.directory, "tests")].filter((path) => DISK.kind(path) === "directory");
   const { files, diagnostics } = renameAll(draft.fileSystem, job.directory, requests, { ...settings, others });
+  if (hasErrors(diagnostics)) return diagnostics;
   const own = new Set(job.candidates.map((path) => join(job.directory, basename(path))));
   const strangers = files.filter(({ source }) => !draft.isWritten(source.name) && !own.has(source.name));
-  for (const { source, text } of strangers.length === 0 ? files : []) draft.edit(source, text);
-  const detail =
-    'It is not among the files that are being converted with the stack. Leave out --readable-names, and use "terrajson edit rename" afterwards.';
-  return [
-    ...diagnostics,
-    ...strangers.map(({ source }) =>
+  if (strangers.length > 0) {
+    const detail =
+      'It is not among the files that are being converted with the stack. Leave out --readable-names, and use "terrajson edit rename" afterwards.';
+    return strangers.map(({ source }) =>
       error("edit/refused", "This file uses a name that would change", detail, locatePath(source.name)),
-    ),
+    );
+  }
+  for (const { source, text } of files) draft.edit(source, text);
+  // One notice stands for those of all the names.
+  const detail =
+    "For a stack whose last synthesis was applied, it has only moves. Remote modules are installed anew, in the newest version that each call allows.";
+  return [
+    warning("edit/address", 'Names have changed, so run "init" and read the plan', detail, locatePath(job.directory)),
   ];
 }
 
