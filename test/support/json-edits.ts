@@ -227,12 +227,13 @@ function blockEdit(root, block, origin, random) {
 
 const withoutAlignment = (text) => text.replace(/(?<=\S)[ ]+(?==|#|\/\/)/g, " ");
 
-/** Makes one edit and checks its result. Gives its kind and the text, or `undefined` if the draw was no edit. */
+/** Makes one edit and checks its result. Gives its kind, the JSON and the HCL, or `undefined` if the draw was no edit. */
 export function checkRandomEdit(file, random) {
   const edit = file.pairs.length > 0 ? randomEdit(file, random) : undefined;
   if (!edit) return undefined;
   const { source } = file;
-  const { text, diagnostics } = file.onto(printDocument(edit.json));
+  const json = printDocument(edit.json);
+  const { text, diagnostics } = file.onto(json);
   const where = `${edit.kind} at ${source.name}:${source.position(edit.span.start).line}`;
   assert.ok(text !== undefined, `${where}: ${diagnostics.map(({ summary }) => summary).join("; ")}`);
 
@@ -262,5 +263,5 @@ export function checkRandomEdit(file, random) {
     after.splice(at, 1);
   }
   if (file.isFormatted) assert.equal(formatKeepingLineEnds(text), text, `${where} is no longer formatted`);
-  return { kind: edit.kind, text };
+  return { kind: edit.kind, json, text };
 }
