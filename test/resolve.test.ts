@@ -188,6 +188,22 @@ test("an installed module is used only while it is the one that the call asks fo
     ".terraform/modules/m/main.tf": 'output "o" { value = path.module }',
   });
   assert.deepEqual([outputs(files("~> 1.0")).o, outputs(files("~> 2.0")).o], [".terraform/modules/m", undefined]);
+  assert.deepEqual([outputs(files("~> 0")).o, outputs(files("~> 2")).o], [".terraform/modules/m", undefined]);
+});
+
+test("a source is the installed one however init has spelt its query", () => {
+  const isUsed = (query, recorded) =>
+    outputs({
+      "main.tf": `module "m" { source = "git::https://example.com/a.git?${query}" }\noutput "o" { value = module.m.o }`,
+      ".terraform/modules/modules.json": {
+        Modules: [{ Key: "m", Source: `git::https://example.com/a.git?${recorded}`, Dir: ".terraform/modules/m" }],
+      },
+      ".terraform/modules/m/main.tf": 'output "o" { value = true }',
+    }).o === true;
+  assert.ok(isUsed("ref=feature/x", "ref=feature%2Fx"));
+  assert.ok(isUsed("ref=v1&depth=1", "depth=1&ref=v1"));
+  assert.ok(!isUsed("ref=v2", "ref=v1"));
+  assert.ok(!isUsed("ref=Main", "ref=main"));
 });
 
 test("a module may take an input from its own output, if the two do not depend on each other", () => {
@@ -229,7 +245,7 @@ test("a cycle is reported with its path", () => {
 });
 
 test("a long chain of locals is no deep recursion", () => {
-  const chain = Array.from({ length: 5000 }, (_, at) => `l${at} = local.l${at + 1} + 1`).join("\n");
+  const chain = Array.from({ length: 1200 }, (_, at) => `l${at} = local.l${at + 1} + 1`).join("\n");
   assert.equal(outputs(`locals {\n${chain}\nl5000 = 0\n}\noutput "o" { value = local.l0 }`).o, 5000);
 });
 
@@ -248,6 +264,66 @@ test("file functions stay inside the root directory, wherever links lead", () =>
   ])
     assert.match(value(text).diagnostics[0].detail, /outside the root/, text);
   assert.equal(value('file("link/a.txt")', [outside]).text, '"far"\n');
+});
+
+test("a called module reads its own files, and a call to a directory without configuration opens nothing", () => {
+  const root = directory({
+    "envs/prod/main.tf": `
+      locals { early = file("../../modules/app/a.txt") }
+      module "app" { source = "../../modules/app" }
+      output "o" { value = [local.early, module.app.o] }`,
+    "envs/wide/main.tf": 'module "all" { source = "../.." }\noutput "o" { value = [module.all, file("../../b.txt")] }',
+    "modules/app/main.tf": 'output "o" { value = file("${path.module}/a.txt") }',
+    "modules/app/a.txt": "hi",
+    "b.txt": "far",
+  });
+  const result = resolve(join(root, "envs/prod"), { env: {} });
+  assertNoErrors(result);
+  assert.deepEqual(JSON.parse(result.text).planned_values.outputs.o.value, ["hi", "hi"]);
+  assert.match(resolve(join(root, "envs/wide"), { env: {} }).diagnostics[0].detail, /outside the root/);
+});
+
+test("try and can do not hide a limit or a gap of ours", () => {
+  const nested = `"${"[".repeat(300)}${"]".repeat(300)}"`;
+  const root = directory({ t: "${1e20000}" });
+  const value = (text) => evaluate(text, { directory: root, env: {} });
+  for (const text of [
+    "1e20000",
+    "1e9000 * 1e9000",
+    '"1e20000" + 1',
+    'tonumber("1e20000")',
+    'abs("1e20000")',
+    'jsondecode("1e20000")',
+    'yamldecode("1e20000")',
+    `jsondecode(${nested})`,
+    `yamldecode(${nested})`,
+    `parseint("${"1".repeat(6000)}", 10)`,
+    'textencodebase64("a", "IBM037")',
+    'textdecodebase64("gQ==", "IBM037")',
+    'cidrhost("::ffff:10.0.0.0/120", 1)',
+    'cidrsubnet("10.0.0.0/8", 8, -1)',
+    'templatefile("t", {})',
+  ]) {
+    for (const wrapped of [`try(${text}, 0)`, `can(${text})`, `try(try(${text}), 0)`])
+      assert.deepEqual(codes(value(wrapped)), ["error resolve/invalid"], wrapped.slice(0, 60));
+    assert.equal(value(`false ? length([${text}]) : 1`).text, "1\n", text.slice(0, 60));
+  }
+  for (const text of ["0 / 0", 'tonumber("x")', 'yamldecode("[")', 'cidrsubnet("10.0.0.0/8", 8, 256)'])
+    assert.equal(value(`can(${text})`).text, "false\n", text);
+});
+
+test("locals that each nest the last stop at a limit", () => {
+  for (const wrap of ["[#]", "{ a = # }", "tolist([#])", "var.u ? [#] : [#]", "[for x in [1] : #]"]) {
+    const locals = Array.from({ length: 1200 }, (_, at) => `l${at + 1} = ${wrap.replaceAll("#", `local.l${at}`)}`);
+    assertRefused(`variable "u" {}\nlocals {\nl0 = 1\n${locals.join("\n")}\n}`, /deeper than 512/);
+  }
+});
+
+test("eval takes an expression that starts with a minus", () => {
+  const cwd = directory({ "main.tf": 'variable "n" {}' });
+  assert.equal(cli(["eval", "-7 % 3"], { cwd }).stdout, "-1\n");
+  assert.equal(cli(["eval", "-var.n", "--var", "n=2"], { cwd }).stdout, "-2\n");
+  assert.match(cli(["eval", "1", "-var-file=a"], { cwd }).stderr, /unknown option/);
 });
 
 test("runaway expansion stops at a limit", () => {

@@ -12,8 +12,15 @@ function report(thrown: unknown): void {
   }
 }
 
+/** An expression such as `-7 % 3` would be taken for a flag, so it goes after `--`. */
+function withExpressionLast(args: readonly string[]): readonly string[] {
+  if (args[0] !== "eval" || args.includes("--")) return args;
+  const at = args.findIndex((each) => /^-[^-]/.test(each) && !/^-[a-z][\w-]*(?:=(?!=)|$)/i.test(each));
+  return at === -1 ? args : [...args.toSpliced(at, 1), "--", args[at] as string];
+}
+
 createProgram((code) => {
   process.exitCode = code;
 })
-  .parseAsync()
+  .parseAsync(withExpressionLast(process.argv.slice(2)), { from: "user" })
   .catch(report);

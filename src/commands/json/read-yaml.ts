@@ -13,6 +13,7 @@ import {
 } from "../../core/diagnostics/index.ts";
 import { blankSource, type DocumentResult, type Json } from "../../core/json/index.ts";
 import { canonicalDecimal } from "../../core/number/index.ts";
+import { keepLastLineOpen, withFlowIndented } from "../../core/yaml/index.ts";
 
 /** Aliases may add this many values to a document. */
 const MAX_EXPANSION = 1_000_000;
@@ -21,15 +22,16 @@ const OLD_BOOLEAN = /^(?:y|n|yes|no|on|off)$/i;
 const OLD_NUMBER = /^[+-]?(?:0b[01_]+|0x[\da-fA-F_]+|\d[\d_]*(?::[0-5]?\d)*(?:\.[\d_]*)?(?:[eE][+-]?\d+)?)$/;
 
 /** Reads YAML 1.2 with exact numbers and merge keys. Several documents make a list. */
-export function readYaml({ name, text }: Source): DocumentResult {
+export function readYaml({ name, text: written }: Source): DocumentResult {
+  const text = withFlowIndented(written);
   const reader = new YamlReader(blankSource(name, text));
   try {
     // The library looks for a repeated key in quadratic time, so that is done here.
     const documents = parseAllDocuments(text, { prettyErrors: false, uniqueKeys: false, schema: "core" }).filter(
       ({ contents, errors }) => errors.length > 0 || (contents?.range[1] ?? 0) > (contents?.range[0] ?? 0),
     );
-    const items = documents.map(({ errors, warnings, contents }) => {
-      const [problem] = [...errors, ...warnings];
+    const items = documents.map((document) => {
+      const [problem] = [...document.errors, ...document.warnings];
       // The library's own messages may quote the input.
       if (problem)
         reader.fail(
@@ -38,7 +40,8 @@ export function readYaml({ name, text }: Source): DocumentResult {
           `The cause: ${problem.code.toLowerCase().replaceAll("_", " ")}.`,
           problem.pos[0],
         );
-      return reader.document(contents as Node);
+      keepLastLineOpen(document, text);
+      return reader.document(document.contents as Node);
     });
     if (items.length === 0) reader.fail("yaml/syntax", "Empty document", "There is no value in it.", 0);
     if (items.length > 1)

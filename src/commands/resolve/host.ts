@@ -43,6 +43,15 @@ function attempt<T>(work: () => T): T | undefined {
   }
 }
 
+function gunzip(bytes: Uint8Array): Uint8Array | undefined {
+  try {
+    return gunzipSync(bytes, { maxOutputLength: MAX_SIZE });
+  } catch (thrown) {
+    if (thrown instanceof RangeError) throw new Abort(`The bytes expand to more than ${MAX_SIZE / 2 ** 20} MiB`);
+    return undefined;
+  }
+}
+
 /** Node no longer removes the padding of PKCS #1 v1.5 itself. */
 function decryptRsa(bytes: Uint8Array, key: string): Uint8Array | undefined {
   const block = attempt(() => privateDecrypt({ key, padding: constants.RSA_NO_PADDING }, bytes));
@@ -57,14 +66,27 @@ function realPath(path: string): string {
     : join(realPath(dirname(path)), basename(path));
 }
 
-/** Files may be read only within `root` and the `allowed` directories, wherever links lead. */
-export function createHost(root: string, allowed: readonly string[]): Host {
-  const homes = [root, ...allowed].map((each) => join(realPath(resolve(each)), sep));
+/**
+ * Files may be read only within `root`, the `allowed` directories and those of called modules, wherever links lead.
+ * `moduleDirectories` is asked only about a path that is in none of the others.
+ */
+export function createHost(
+  root: string,
+  allowed: readonly string[],
+  moduleDirectories: () => Iterable<string> = () => [],
+): Host {
+  const homeAt = (directory: string): string => join(realPath(resolve(directory)), sep);
+  const homes = new Set([root, ...allowed].map(homeAt));
+  const isAtHome = (real: string): boolean => [...homes].some((home) => join(real, sep).startsWith(home));
   const confined = (path: string): string => {
     if (path.length > MAX_PATH) throw new Abort(`The path is longer than ${MAX_PATH} characters`);
     const real = realPath(resolve(root, path));
-    if (homes.some((home) => join(real, sep).startsWith(home))) return real;
-    throw new Abort("The path is outside the root module's directory. Allow its directory with --allow-read");
+    if (isAtHome(real)) return real;
+    for (const directory of moduleDirectories()) homes.add(homeAt(directory));
+    if (isAtHome(real)) return real;
+    throw new Abort(
+      "The path is outside the root module and the modules that it calls. Allow its directory with --allow-read",
+    );
   };
   const statOf = (path: string): ReturnType<typeof statSync> => attempt(() => statSync(path));
   const listFiles = (
@@ -101,7 +123,8 @@ export function createHost(root: string, allowed: readonly string[]): Host {
     },
     listFiles: (directory, depth) => listFiles(confined(directory), depth, [confined(directory)], "", []),
     digest: (algorithm, bytes) => createHash(algorithm).update(bytes).digest(),
-    gunzip: (bytes) => attempt(() => gunzipSync(bytes, { maxOutputLength: MAX_SIZE })),
+    gunzip,
+    hasEncoding: (encoding) => /^utf-16$/i.test(encoding) || ENCODINGS.test(encoding),
     decryptRsa,
     encodeText,
     decodeText,

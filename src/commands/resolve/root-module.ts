@@ -9,7 +9,7 @@ import {
   isLanguageNote,
   looksLikeJson,
 } from "../../config/decode/index.ts";
-import { ModuleTree } from "../../config/modules/index.ts";
+import { type LoadedModule, ModuleTree } from "../../config/modules/index.ts";
 import type { Assignment, Tree } from "../../config/resolve/index.ts";
 import { DiagnosticError, locate, Source, usageError } from "../../core/diagnostics/index.ts";
 import { cleanPath } from "../../core/functions/index.ts";
@@ -24,7 +24,7 @@ export interface ResolveOptions extends ReadOptions {
     | undefined;
   /** For `TF_VAR_` names, `TF_WORKSPACE` and `TF_DATA_DIR`. Default: this process's. */
   readonly env?: Readonly<Record<string, string | undefined>> | undefined;
-  /** Directories that functions may read, besides the root module's. */
+  /** Directories that functions may read, besides those of the modules. */
   readonly allowRead?: readonly string[] | undefined;
   readonly showSensitive?: boolean | undefined;
 }
@@ -40,6 +40,18 @@ function withoutLinks(path: string, base: string): string {
     },
     path.startsWith("/") ? "/" : ".",
   );
+}
+
+/** Of the modules below `root`. A directory without configuration is left out, so that a call cannot open any directory to reading. */
+function calledDirectories(root: LoadedModule): string[] {
+  const found = new Map([[root.input.directory, root]]);
+  for (const module of found.values())
+    for (const call of module.index.calls.values()) {
+      const callee = module.called(call);
+      if (typeof callee === "object" && callee.input.files.length > 0 && !found.has(callee.input.directory))
+        found.set(callee.input.directory, callee);
+    }
+  return [...found.keys()].filter((directory) => directory !== undefined);
 }
 
 function assignmentsIn(path: string, options: DecodeOptions): Assignment[] {
@@ -74,12 +86,18 @@ export function openRootModule(root: string, options: ResolveOptions): { tree: T
   // The engine runs within the directory, so `..` leads up from where it really is.
   const base = realpathSync(root);
   const data = resolve(base, env.TF_DATA_DIR || ".terraform");
+  // A module whose source is computed is found only when it is loaded.
+  const loaded = new Set<string>();
   const tree: Tree = {
     root: module.index,
     lock: module.input.lock,
-    host: createHost(base, [data, ...allowRead]),
+    host: createHost(base, [data, ...allowRead], () => [...loaded, ...calledDirectories(module)]),
     workspace: env.TF_WORKSPACE || optional(join(data, "environment"))?.text.trim() || "default",
-    load: (directory) => modules.indexAt(directory, module),
+    load(directory) {
+      const index = modules.indexAt(directory, module);
+      if (index && index.module.files.length > 0) loaded.add(resolve(base, directory));
+      return index;
+    },
     local: (path) => (existsSync(resolve(base, path)) ? withoutLinks(cleanPath(path), base) : cleanPath(path)),
     installed: (key, source, version) => modules.installed(root, key, source, version),
   };

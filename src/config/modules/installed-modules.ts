@@ -1,6 +1,6 @@
 // The record that `init` keeps of the modules that it installed: modules.json.
 import { itemsAt, type Json, parseDocument, stringAt } from "../../core/json/index.ts";
-import { satisfies } from "../schema/index.ts";
+import { satisfiesCall } from "../schema/index.ts";
 
 export interface InstalledModule {
   /** The names of the calls that lead to it, such as `a.b`. It is empty for the root module. */
@@ -31,14 +31,19 @@ export function isLocalSource(source: string): boolean {
 export function isCurrent(installed: InstalledModule, source: string, version: string | undefined): boolean {
   return (
     plainSource(installed.source ?? "") === plainSource(source) &&
-    (!version || satisfies(installed.version ?? "", [version]))
+    (!version || satisfiesCall(installed.version ?? "", version))
   );
 }
 
 /** One spelling for a source as it is written and as `init` records it. */
 function plainSource(source: string): string {
-  return source
+  const [place = "", ...query] = source.split("?");
+  // `init` sorts the parameters and escapes their values.
+  const parameters = new URLSearchParams(query.join("?"));
+  parameters.sort();
+  const plain = place
     .toLowerCase()
-    .replace(/^\w+::|\w+:\/\/|git@|\.git(?=$|[/?])|^registry\.(?:terraform\.io|opentofu\.org)\//g, "")
+    .replace(/^\w+::|\w+:\/\/|git@|\.git(?=$|\/)|^registry\.(?:terraform\.io|opentofu\.org)\//g, "")
     .replace(/[:/]+/g, "/");
+  return `${plain}?${parameters}`;
 }

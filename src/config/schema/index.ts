@@ -32,4 +32,11 @@ export { pullCommand } from "./pull-command.ts";
 export { REMEDIES, type Remedies } from "./remedies.ts";
 export { type Requirement, requirementOn, wantedVersion } from "./requirement.ts";
 export { type ArgumentRule, type BlockRule, type BodyRule, NEVER } from "./rules.ts";
-export { compareVersions, isConstraint, isSatisfiable, normalizeConstraints, satisfies } from "./version.ts";
+export {
+  compareVersions,
+  isConstraint,
+  isSatisfiable,
+  normalizeConstraints,
+  satisfies,
+  satisfiesCall,
+} from "./version.ts";

@@ -47,6 +47,13 @@ export function satisfies(version: string, constraints: readonly string[]): bool
   });
 }
 
+/** The same for a `module` block's version, where `~> 5` has no upper bound. */
+export function satisfiesCall(version: string, constraint: string): boolean {
+  return clauses([constraint]).every(({ operator, bound }) =>
+    satisfies(version, [`${operator === "~>" && versionNumbers(bound).length === 1 ? ">=" : operator} ${bound}`]),
+  );
+}
+
 /** Each bound and the version just above it. If any version meets the constraints, so does one of these or the lowest. */
 function nearBounds(constraints: readonly string[]): string[] {
   return clauses(constraints).flatMap(({ bound }) => {

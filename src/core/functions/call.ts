@@ -9,6 +9,7 @@ import {
   type Expression,
   evaluateWithin,
   isIdentifier,
+  OUR_LIMIT,
   parseTemplate,
   readTypeConstraint,
   traversals,
@@ -31,9 +32,19 @@ import {
 import { COLLECTIONS } from "./collections.ts";
 import { CONVERSIONS } from "./conversions.ts";
 import type { EngineName } from "./define.ts";
-import { type Builtin, type CallContext, CallError, converted, type Host, type Parameter, refuse } from "./define.ts";
+import {
+  type Builtin,
+  type CallContext,
+  CallError,
+  converted,
+  GapError,
+  giveUp,
+  type Host,
+  type Parameter,
+  refuse,
+} from "./define.ts";
 import { ENCODINGS, TOFU_ENCODINGS } from "./encodings.ts";
-import { FILES } from "./files.ts";
+import { FILES, TOFU_FILES } from "./files.ts";
 import { FORMATS } from "./format.ts";
 import { NETWORKS, TOFU_NETWORKS } from "./networks.ts";
 import { NUMBERS } from "./numbers.ts";
@@ -59,7 +70,7 @@ const COMMON = {
 
 const TABLES: Readonly<Record<EngineName, ReadonlyMap<string, Builtin>>> = {
   terraform: new Map(Object.entries(COMMON)),
-  opentofu: new Map(Object.entries({ ...COMMON, ...TOFU_ENCODINGS, ...TOFU_NETWORKS })),
+  opentofu: new Map(Object.entries({ ...COMMON, ...TOFU_ENCODINGS, ...TOFU_FILES, ...TOFU_NETWORKS })),
 };
 
 /** OpenTofu lets a template call itself. Terraform does not. */
@@ -123,7 +134,12 @@ export function functionsOf(engine: EngineName, host: Host): NonNullable<Environ
     const { expression, diagnostics } = templates.get(text) ?? templates.set(text, parseTemplate(text)).get(text) ?? {};
     const line = (start: number | undefined): string =>
       `line ${text.slice(0, start).split("\n").length} of the template`;
-    if (!expression) return refuse(`${line(diagnostics?.[0]?.subject?.span?.start)}: ${diagnostics?.[0]?.summary}`);
+    if (!expression) {
+      const [fault] = diagnostics ?? [];
+      return (fault?.code === "input/too-deep" ? giveUp : refuse)(
+        `${line(fault?.subject?.span?.start)}: ${fault?.summary}`,
+      );
+    }
     const missing = traversals(expression).find(({ root }) => !given.has(root));
     if (missing) refuse(`the template uses a variable that it is not given${isFile ? `: ${missing.root}` : ""}`);
     if (!isFile && run.isSensitive) discreet.add(run);
@@ -133,7 +149,7 @@ export function functionsOf(engine: EngineName, host: Host): NonNullable<Environ
     );
     depths.set(run, depth);
     if (problem?.doubt) return run.relay(node, problem);
-    return problem ? refuse(`${line(problem.start)}: ${problem.message}`) : value;
+    return problem ? (problem.isAbort ? giveUp : refuse)(`${line(problem.start)}: ${problem.message}`) : value;
   };
 
   return (node, evaluate, run) => {
@@ -160,7 +176,12 @@ export function functionsOf(engine: EngineName, host: Host): NonNullable<Environ
       });
     } catch (thrown) {
       if (!(thrown instanceof CallError)) throw thrown;
-      return run.fail(node, `${shown} cannot take these arguments: ${thrown.message}`);
+      return run.fail(
+        node,
+        `${shown} cannot take these arguments: ${thrown.message}`,
+        UNKNOWN,
+        thrown instanceof GapError ? OUR_LIMIT : {},
+      );
     }
   };
 }
@@ -193,7 +214,7 @@ function invoke(name: string, builtin: Builtin, args: readonly Value[], context:
     const { type, takesNull, takesUnknown, takesMarks } = (parameters[at] ?? rest) as Parameter;
     if (type.kind !== "dynamic" || !takesMarks) run.spend(sizeOf(given) >> 3);
     const value = convertValue(given, type);
-    if (value.kind === "mismatch") return refuse(`argument ${at + 1}: ${value.message}`);
+    if (value.kind === "mismatch") return (value.isPastLimit ? giveUp : refuse)(`argument ${at + 1}: ${value.message}`);
     if (value.kind === "null" && !takesNull) refuse(`argument ${at + 1} is null`);
     isKnown &&= takesUnknown === "whole" || (takesUnknown ? value.kind !== "unknown" : isWhollyKnown(value));
     if (takesMarks === "whole") return value;
@@ -220,6 +241,7 @@ function attempt(name: "try" | "can", { args }: Call, evaluate: Evaluate, run: E
   const causes: string[] = [];
   for (const argument of args) {
     const [value, [problem]] = run.tentatively(() => evaluate(argument));
+    if (problem?.isAbort) return run.relay(problem, problem);
     if (problem && !problem.doubt) causes.push(problem.message);
     else if (problem || !isWhollyKnown(value))
       return run.operand(value, true) && unknownValue(name === "can" ? BOOL : { kind: "dynamic" });

@@ -25,6 +25,7 @@ export interface Host {
   absolutePath(path: string): string;
   readonly home: string;
   digest(algorithm: "md5" | "sha1" | "sha256" | "sha512", bytes: Uint8Array): Uint8Array;
+  hasEncoding(encoding: string): boolean;
   /** These give `undefined` where they fail. */
   decryptRsa(bytes: Uint8Array, key: string): Uint8Array | undefined;
   gunzip(bytes: Uint8Array): Uint8Array | undefined;
@@ -44,6 +45,13 @@ export class CallError extends Error {}
 
 export function refuse(message: string): never {
   throw new CallError(message);
+}
+
+/** A refusal where the engine may give a result: a limit or a gap of ours. `try` and `can` do not excuse it. */
+export class GapError extends CallError {}
+
+export function giveUp(message: string): never {
+  throw new GapError(message);
 }
 
 export interface Parameter<T = unknown> {
@@ -132,7 +140,7 @@ export function variadic<const Parameters extends readonly Parameter[], Rest>(
 
 export function converted(value: Value, type: Type): Value {
   const result = convertValue(value, type);
-  return result.kind === "mismatch" ? refuse(result.message) : result;
+  return result.kind === "mismatch" ? (result.isPastLimit ? giveUp : refuse)(result.message) : result;
 }
 
 export function counted(count: number): Value {

@@ -1,5 +1,5 @@
 import { parse as parseCsv } from "csv-parse/browser/esm/sync";
-import { isDiagnosticError } from "../diagnostics/index.ts";
+import { isDiagnosticError, MAX_DEPTH } from "../diagnostics/index.ts";
 import { type JsonNode, parseJson } from "../json/index.ts";
 import { parseNumber } from "../number/index.ts";
 import {
@@ -17,7 +17,7 @@ import {
   type Value,
 } from "../value/index.ts";
 import { fromBase64, toBase64, toBytes, toHex, toText } from "./bytes.ts";
-import { type Builtin, define, type Host, refuse, text, valued, variadic } from "./define.ts";
+import { type Builtin, define, giveUp, type Host, refuse, text, valued, variadic } from "./define.ts";
 import { decodeYaml } from "./yaml-decode.ts";
 import { encodeYaml } from "./yaml-encode.ts";
 
@@ -34,7 +34,7 @@ export function jsonText(value: Value): string {
 
 function fromJson(node: JsonNode): Value {
   if (node.kind === "array") return { kind: "tuple", items: node.items.map(fromJson) };
-  if (node.kind === "number") return numberValue(parseNumber(node.text) ?? refuse("a number has too many digits"));
+  if (node.kind === "number") return numberValue(parseNumber(node.text) ?? giveUp("a number has too many digits"));
   if (node.kind !== "object")
     return node.kind === "null"
       ? NULL
@@ -109,6 +109,10 @@ export const DIGESTS: readonly (readonly [
   ["base64sha512", "sha512", toBase64],
 ];
 
+function supported(encoding: string, host: Host): string {
+  return host.hasEncoding(encoding) ? encoding : giveUp("the encoding is not supported");
+}
+
 export function impure(name: string): Value {
   return unknownBecause(`${name} gives another result at each run`, STRING);
 }
@@ -131,6 +135,7 @@ export const ENCODINGS: Readonly<Record<string, Builtin>> = {
   csvdecode: define([text], DYNAMIC, decodeCsv),
   jsondecode: define([text], DYNAMIC, (whole) => {
     const { root, diagnostics } = parseJson(whole);
+    if (diagnostics[0]?.code === "input/too-deep") giveUp(`it nests deeper than ${MAX_DEPTH} levels`);
     return root && !whole.startsWith("\ufeff")
       ? fromJson(root)
       : refuse(diagnostics[0]?.summary ?? "JSON has no byte order mark");
@@ -142,13 +147,11 @@ export const ENCODINGS: Readonly<Record<string, Builtin>> = {
       : toText(host.decryptRsa(fromBase64(secret), key) ?? refuse("the key does not decrypt it")),
   ),
   textdecodebase64: define([text, text], STRING, (whole, encoding, { host }) => {
-    const decoded = host.decodeText(fromBase64(whole), encoding);
-    return decoded === undefined || decoded.includes("\ufffd")
-      ? refuse("the encoding is not supported, or the bytes are not in it")
-      : decoded;
+    const decoded = host.decodeText(fromBase64(whole), supported(encoding, host));
+    return decoded === undefined || decoded.includes("\ufffd") ? refuse("the bytes are not in that encoding") : decoded;
   }),
   textencodebase64: define([text, text], STRING, (whole, encoding, { host }) =>
-    toBase64(host.encodeText(whole, encoding) ?? refuse("the encoding is not supported, or lacks a character")),
+    toBase64(host.encodeText(whole, supported(encoding, host)) ?? refuse("the encoding lacks a character")),
   ),
   urlencode: define([text], STRING, (whole) =>
     encodeURIComponent(whole).replace(/%20|[!'()*]/g, (each) =>
@@ -163,7 +166,7 @@ export const ENCODINGS: Readonly<Record<string, Builtin>> = {
 
 export const TOFU_ENCODINGS: Readonly<Record<string, Builtin>> = {
   base64gunzip: define([text], STRING, (whole, { host }) =>
-    toText(host.gunzip(fromBase64(whole)) ?? refuse("the bytes are not gzip, or expand too far")),
+    toText(host.gunzip(fromBase64(whole)) ?? refuse("the bytes are not gzip")),
   ),
   urldecode: define([text], STRING, (whole) => {
     try {

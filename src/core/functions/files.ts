@@ -29,12 +29,13 @@ function present(result: Value): Value {
   return result.kind === "null" ? refuse("the template gives null") : result;
 }
 
-/** `**` is any number of directories, and braces hold alternatives. */
-function globPattern(glob: string): RE2JS {
+/** `**` is any number of directories, and braces hold alternatives. A class is negated by one of `negators` at its start. */
+function globPattern(glob: string, negators: string): RE2JS {
   let depth = 0;
   const source = glob.replace(/(?<=^|\/)\*\*(?:\/|$)|\[[\^!]?(?:[^\]\\]|\\.)+\]|\\.|./gsu, (part) => {
     if (part.startsWith("**")) return part.endsWith("/") ? "(?:[^/]+/)*" : ".*";
-    if (part.startsWith("[")) return part.length > 1 ? part.replace(/^\[[\^!]/, "[^/") : "(";
+    if (part === "[") return "(";
+    if (part.startsWith("[")) return negators.includes(part.charAt(1)) ? `[^/${part.slice(2)}` : part;
     if (part === "{" || (part === "}" && depth > 0)) depth += part === "{" ? 1 : -1;
     else if (part !== "," || depth === 0)
       return part === "*" ? "[^/]*" : part === "?" ? "[^/]" : RE2JS.quote(part.replace(/^\\/, ""));
@@ -47,7 +48,7 @@ function globPattern(glob: string): RE2JS {
   }
 }
 
-function fileSet(directory: string, given: string, { host }: CallContext): Value {
+function fileSet(directory: string, given: string, negators: string, { host }: CallContext): Value {
   const glob = cleanPath(`./${given}`);
   // Only the part below the pattern's fixed directories is searched.
   const fixed = /^(?:[^*?[{\\/]+\/)*/.exec(glob)?.[0] ?? "";
@@ -55,7 +56,7 @@ function fileSet(directory: string, given: string, { host }: CallContext): Value
     `${directory || "."}/${fixed}`,
     glob.includes("**") ? Infinity : glob.slice(fixed.length).split("/").length,
   );
-  const pattern = globPattern(found.length > 0 ? glob : "");
+  const pattern = globPattern(found.length > 0 ? glob : "", negators);
   return setValue(
     STRING,
     found
@@ -64,6 +65,14 @@ function fileSet(directory: string, given: string, { host }: CallContext): Value
       .map(stringValue),
   );
 }
+
+function fileSetWith(negators: string): Builtin {
+  return define([text, text], { kind: "set", element: STRING }, (directory, glob, context) =>
+    fileSet(directory, glob, negators, context),
+  );
+}
+
+export const TOFU_FILES: Readonly<Record<string, Builtin>> = { fileset: fileSetWith("^!") };
 
 export const FILES: Readonly<Record<string, Builtin>> = {
   ...Object.fromEntries(
@@ -81,7 +90,7 @@ export const FILES: Readonly<Record<string, Builtin>> = {
     const kind = host.kindOf(expanded(path, host));
     return kind === "other" ? refuse("it is not a regular file") : kind === "file";
   }),
-  fileset: define([text, text], { kind: "set", element: STRING }, fileSet),
+  fileset: fileSetWith("^"),
   pathexpand: define([text], STRING, (path, { host }) => expanded(path, host)),
   templatefile: define([text, variables], DYNAMIC, (path, given, context) =>
     present(context.render(toText(read(path, context)), given, true)),

@@ -5,6 +5,7 @@ import {
   type Builtin,
   define,
   exactOf,
+  giveUp,
   integer,
   listOf,
   type Parameter,
@@ -28,7 +29,7 @@ function bytesOf(address: string): number[] | undefined {
   if (parts) return parts.every((part) => part < 256) ? parts : undefined;
   const parsed = !address.includes("%") && ipaddr.IPv6.isValid(address) ? ipaddr.IPv6.parse(address) : undefined;
   return parsed?.isIPv4MappedAddress()
-    ? refuse("the engine miscounts in an IPv4 address that is written as IPv6")
+    ? giveUp("the engine miscounts in an IPv4 address that is written as IPv6")
     : parsed?.toByteArray();
 }
 
@@ -84,7 +85,8 @@ export const NETWORKS: Readonly<Record<string, Builtin>> = {
   ),
   cidrsubnet: define([network, integer, whole], STRING, (net, more, number) => {
     const subnet = narrowed(net, more);
-    if (number < 0n || number >= 1n << BigInt(more)) refuse("that many bits do not hold the subnet's number");
+    if (number < 0n) giveUp("the engine miscounts with a negative subnet number");
+    if (number >= 1n << BigInt(more)) refuse("that many bits do not hold the subnet's number");
     return `${printAddress(net.start + number * sizeOf(subnet), net.bits)}/${subnet.length}`;
   }),
   cidrsubnets: variadic([network], integer, listOf(STRING), (net, all) => {

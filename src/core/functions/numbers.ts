@@ -20,6 +20,7 @@ import {
   define,
   exact,
   exactOf,
+  giveUp,
   integer,
   listOf,
   type Parameter,
@@ -29,6 +30,7 @@ import {
 
 /** The engine's own limit. */
 const MAX_RANGE = 1024;
+const MAX_PARSED_DIGITS = 5000;
 
 const double: Parameter<number> = {
   type: NUMBER,
@@ -107,8 +109,9 @@ export const NUMBERS: Readonly<Record<string, Builtin>> = {
     const digits = [...(base > 36 ? given.value : given.value.toLowerCase()).replace(/^[+-]/, "")].map((char) =>
       DIGITS.indexOf(char),
     );
-    if (digits.length === 0 || digits.length > 5000 || digits.some((digit) => digit < 0 || digit >= base))
+    if (digits.length === 0 || digits.some((digit) => digit < 0 || digit >= base))
       refuse("the string is no integer in that base");
+    if (digits.length > MAX_PARSED_DIGITS) giveUp(`it has more than ${MAX_PARSED_DIGITS} digits`);
     const size = digits.reduce((sum, digit) => sum * BigInt(base) + BigInt(digit), 0n);
     return numberValue(fromWhole(given.value.startsWith("-") ? -size : size));
   }),

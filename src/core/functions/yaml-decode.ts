@@ -4,8 +4,9 @@ import { MAX_DEPTH } from "../diagnostics/index.ts";
 import type { Evaluation } from "../hcl/index.ts";
 import { fromWhole, parseNumber } from "../number/index.ts";
 import { boolValue, NULL, numberValue, STRING, sizeOf, stringValue, type Value } from "../value/index.ts";
+import { keepLastLineOpen, withFlowIndented } from "../yaml/index.ts";
 import { fromBase64 } from "./bytes.ts";
-import { converted, refuse, textOf } from "./define.ts";
+import { converted, giveUp, refuse, textOf } from "./define.ts";
 import { formatInstant, instantOf } from "./instant.ts";
 
 const TAG = "tag:yaml.org,2002:";
@@ -16,8 +17,8 @@ function numberIn(text: string): Value | undefined {
   if (/^[-+]?\.(?:inf|Inf|INF)$/.test(text)) return numberValue(text.startsWith("-") ? -Infinity : Infinity);
   if (/^\.(?:nan|NaN|NAN)$/.test(text)) refuse("the engine has no NaN");
   if (/^0(?:o[0-7]+|x[\da-fA-F]+)$/.test(text)) return numberValue(fromWhole(BigInt(text)));
-  const number = /^[-+]?(?:\.\d+|\d+(?:\.\d*)?)(?:[eE][-+]?\d+)?$/.test(text) ? parseNumber(text) : undefined;
-  return number === undefined ? undefined : numberValue(number);
+  if (!/^[-+]?(?:\.\d+|\d+(?:\.\d*)?)(?:[eE][-+]?\d+)?$/.test(text)) return undefined;
+  return numberValue(parseNumber(text) ?? giveUp("a number has too many digits"));
 }
 
 function plainValue(text: string): Value {
@@ -54,14 +55,17 @@ function scalarValue({ source = "", type, tag }: Scalar): Value {
     : refuse("it has a tag that is not supported, or that its value does not fit");
 }
 
-export function decodeYaml(text: string, run: Evaluation): Value {
+export function decodeYaml(written: string, run: Evaluation): Value {
+  const text = withFlowIndented(written);
   const [document, extra] = parseAllDocuments(text, { schema: "failsafe", uniqueKeys: false, prettyErrors: false });
   const [problem] = document?.errors ?? [];
+  if (problem?.code === "RESOURCE_EXHAUSTION") giveUp(`it nests deeper than ${MAX_DEPTH} levels`);
   if (problem) refuse(`line ${text.slice(0, problem.pos[0]).split("\n").length} is not valid YAML`);
   if (!document || extra) refuse("it takes exactly one document");
+  keepLastLineOpen(document, text);
   const anchors = new Map<string, Value>();
   const visit = (node: unknown, depth: number): Value => {
-    if (depth > MAX_DEPTH) refuse(`it nests deeper than ${MAX_DEPTH} levels`);
+    if (depth > MAX_DEPTH) giveUp(`it nests deeper than ${MAX_DEPTH} levels`);
     if (isAlias(node)) return anchors.get(node.source) ?? refuse("an alias has no anchor before it, or is within it");
     if (!isScalar(node) && !isSeq(node) && !isMap(node)) return NULL;
     if (!isScalar(node) && node.tag && node.tag !== TAG + (isSeq(node) ? "seq" : "map"))

@@ -1,4 +1,14 @@
-import { add, compareNumbers, divide, type Exact, modulo, multiply, negate, subtract } from "../number/index.ts";
+import {
+  add,
+  compareNumbers,
+  divide,
+  type Exact,
+  isInfinite,
+  modulo,
+  multiply,
+  negate,
+  subtract,
+} from "../number/index.ts";
 import {
   BOOL,
   boolValue,
@@ -16,7 +26,7 @@ import {
   type Value,
 } from "../value/index.ts";
 import type { Binary, BinaryOperator, Conditional, Expression, Unary } from "./ast.ts";
-import type { Evaluation } from "./evaluation.ts";
+import { type Evaluation, OUR_LIMIT } from "./evaluation.ts";
 
 export type Evaluate = (node: Expression) => Value;
 
@@ -54,9 +64,11 @@ export function evaluateBinary(node: Binary, evaluate: Evaluate, run: Evaluation
     return boolValue(order === 0 ? operator.endsWith("=") : order < 0 === operator.startsWith("<"));
   }
   const result = compute(left.value, right.value);
-  return result === undefined
-    ? run.fail(node, "The result is not a number, or is out of range", unknownValue(NUMBER))
-    : numberValue(result);
+  if (result !== undefined) return numberValue(result);
+  // Only a zero or an infinity makes a result that is not a number.
+  return [left.value, right.value].some((side) => side === 0 || isInfinite(side))
+    ? run.fail(node, "The result is not a number", unknownValue(NUMBER))
+    : run.fail(node, "The result is out of range", unknownValue(NUMBER), OUR_LIMIT);
 }
 
 /** Either side can settle the result, and the other side's errors then do not count. A side that is no boolean always does. */

@@ -6,7 +6,6 @@ import {
   NUMBER,
   numberValue,
   STRING,
-  sizeOf,
   stringValue,
   UNKNOWN,
   unknownValue,
@@ -15,7 +14,7 @@ import {
 import type { Expression, ForExpression, Iteration, ObjectExpression, TemplatePart } from "./ast.ts";
 import { anyItem, getIndex, getMember, iterate, splat } from "./evaluate-access.ts";
 import { type Evaluate, evaluateBinary, evaluateConditional, evaluateUnary } from "./evaluate-operators.ts";
-import { Abort, type Environment, Evaluation, type Problem, type Scope } from "./evaluation.ts";
+import { Abort, type Environment, Evaluation, OUR_LIMIT, type Problem, type Scope } from "./evaluation.ts";
 import { children, innermostFirst, loneInterpolation } from "./walk.ts";
 
 export interface Evaluated {
@@ -110,8 +109,14 @@ function evaluateMarked(node: Expression, inner: Evaluate, scope: Scope, run: Ev
       : bare;
   const value = markSensitive(explained, run.isSensitive);
   [run.isSensitive, run.reason] = [isSensitive, reason];
-  if (node.kind === "tuple" || node.kind === "object" || node.kind === "for" || node.kind === "call")
-    run.allow(sizeOf(value));
+  if (
+    node.kind === "tuple" ||
+    node.kind === "object" ||
+    node.kind === "for" ||
+    node.kind === "call" ||
+    (node.kind === "conditional" && value.kind === "unknown")
+  )
+    run.admit(value);
   if (problems.length === before) values?.set(node, value);
   return value;
 }
@@ -127,7 +132,7 @@ function evaluateNode(node: Expression, inner: Evaluate, scope: Scope, run: Eval
     case "number": {
       const value = parseNumber(node.text);
       return value === undefined
-        ? run.fail(node, `The number is past the limit of ${MAX_DIGITS} digits`, unknownValue(NUMBER))
+        ? run.fail(node, `The number is past the limit of ${MAX_DIGITS} digits`, unknownValue(NUMBER), OUR_LIMIT)
         : numberValue(value);
     }
     case "template": {

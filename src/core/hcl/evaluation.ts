@@ -1,9 +1,11 @@
-import type { Span } from "../diagnostics/index.ts";
+import { MAX_DEPTH, type Span } from "../diagnostics/index.ts";
 import {
   convertValue,
   type Doubt,
+  depthOf,
   hasSensitivePart,
   reasonOf,
+  sizeOf,
   type Type,
   UNKNOWN,
   unknownValue,
@@ -21,7 +23,7 @@ export interface Problem extends Span {
   readonly missing?: { readonly name: string; readonly others: readonly string[] };
   /** It is the two results of a condition that disagree. One that fails when it is evaluated would not count. */
   readonly isDisagreement?: boolean;
-  /** The evaluation was ended, as by a limit, so the expression may well be sound. */
+  /** A limit or a gap of ours is the cause, so the expression may well be sound. */
   readonly isAbort?: boolean;
 }
 
@@ -44,6 +46,12 @@ export const MAX_STEPS = 5_000_000;
 
 /** No value may be larger, by `sizeOf`. Nested loops can double one at each level. */
 const MAX_VALUE_SIZE = 5_000_000;
+
+/** Values nest deeper than any one text may, since each can hold others. */
+const MAX_VALUE_DEPTH = 2 * MAX_DEPTH;
+
+/** Marks a problem that the engine may not have, such as a limit of ours. `try` does not excuse it. */
+export const OUR_LIMIT: Partial<Problem> = { isAbort: true };
 
 /** Thrown to end an evaluation, whatever `try` is around it. The message never quotes a value. */
 export class Abort extends Error {
@@ -98,7 +106,12 @@ export class Evaluation {
   require(value: Value, type: Type, span: Span, role: string): Value {
     const converted = convertValue(this.operand(value), type);
     if (converted.kind === "mismatch")
-      return this.fail(span, `Unsuitable ${role}: ${converted.message}`, unknownValue(type));
+      return this.fail(
+        span,
+        `Unsuitable ${role}: ${converted.message}`,
+        unknownValue(type),
+        converted.isPastLimit ? OUR_LIMIT : {},
+      );
     return converted.kind === "null" ? this.fail(span, `The ${role} is null`, unknownValue(type)) : converted;
   }
 
@@ -113,6 +126,15 @@ export class Evaluation {
     const { maxSteps = MAX_STEPS } = this.environment;
     this.steps += steps;
     if (this.steps > maxSteps) throw new Abort(`The evaluation takes more than ${maxSteps} steps`);
+  }
+
+  /** Refuses a value that has been made, and is too large or too deep to go on with. */
+  admit(value: Value): void {
+    const size = sizeOf(value);
+    this.allow(size);
+    // A small value cannot be deep, except by the type of an unknown.
+    if ((size > MAX_VALUE_DEPTH || value.kind === "unknown") && depthOf(value) > MAX_VALUE_DEPTH)
+      throw new Abort(`A value would nest deeper than ${MAX_VALUE_DEPTH} levels`);
   }
 
   /** Refuses a value of this size before it is made. */

@@ -16,7 +16,7 @@ export type {
 export { isIdentifier } from "./chars.ts";
 export { type Evaluated, evaluate, evaluateWithin } from "./evaluate.ts";
 export { anyItem } from "./evaluate-access.ts";
-export { Abort, type Environment, Evaluation, type Problem, type Scope } from "./evaluation.ts";
+export { Abort, type Environment, Evaluation, OUR_LIMIT, type Problem, type Scope } from "./evaluation.ts";
 export { formatHcl } from "./format.ts";
 export {
   embed,

@@ -23,6 +23,11 @@ export function parseNumber(text: string): Exact | undefined {
   return roundQuotient(digits, 5n ** BigInt(-fives), twos, PRECISION);
 }
 
+/** Whether text that `parseNumber` did not read is a number all the same. */
+export function isDecimal(text: string): boolean {
+  return DECIMAL.test(text);
+}
+
 /** The text that Terraform gives a number: the fewest digits that identify it, with no exponent. */
 export function printNumber(value: Exact): string {
   if (typeof value === "number") {

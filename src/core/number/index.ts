@@ -1,5 +1,5 @@
 export { add, compareNumbers, divide, equalNumbers, modulo, multiply, negate, subtract } from "./arithmetic.ts";
-export { canonicalDecimal, MAX_DIGITS, parseExactly, parseNumber, printNumber } from "./decimal.ts";
+export { canonicalDecimal, isDecimal, MAX_DIGITS, parseExactly, parseNumber, printNumber } from "./decimal.ts";
 export {
   type Exact,
   fromDouble,

@@ -1,4 +1,4 @@
-import { parseNumber, printNumber } from "../number/index.ts";
+import { isDecimal, MAX_DIGITS, parseNumber, printNumber } from "../number/index.ts";
 import { deeplyUnmarked, hasSensitivePart, markSensitive, unmarked } from "./marks.ts";
 import { type CollectionType, equalTypes, hasDynamic, type ObjectType, type Type, withoutOptional } from "./type.ts";
 import { isConvertible, unifyElements } from "./unify.ts";
@@ -22,6 +22,8 @@ export interface Mismatch {
   readonly message: string;
   /** The elements of a collection have no type in common. If some are not known, the engine may yet find one. */
   readonly isAmongElements?: boolean;
+  /** The engine would convert it. */
+  readonly isPastLimit?: boolean;
 }
 
 const BOOLEANS = new Map([
@@ -48,8 +50,12 @@ export function convertValue(value: Value, type: Type): Value | Mismatch {
       if (value.kind === "bool") return { kind: "string", value: String(value.value) };
       return value.kind === "string" ? value : required(type);
     case "number": {
-      const parsed = value.kind === "string" ? parseNumber(value.value) : undefined;
-      return parsed !== undefined ? numberValue(parsed) : value.kind === "number" ? value : required(type);
+      if (value.kind !== "string") return value.kind === "number" ? value : required(type);
+      const parsed = parseNumber(value.value);
+      if (parsed !== undefined) return numberValue(parsed);
+      return isDecimal(value.value)
+        ? { ...mismatch(`the number is past the limit of ${MAX_DIGITS} digits`), isPastLimit: true }
+        : required(type);
     }
     case "bool": {
       const parsed = value.kind === "string" ? BOOLEANS.get(value.value) : undefined;
@@ -117,7 +123,8 @@ function convertCollection(value: Value, type: CollectionType): Value | Mismatch
     if (!unified || !others.every((each) => equalTypes(each, unified)))
       return { ...mismatch(`all ${type.kind} elements must have the same type`), isAmongElements: true };
     element = unified;
-    members = convertEach(members, () => unified);
+    // A second pass at every level would double the work with each level of nesting.
+    if (!types.every((each) => equalTypes(each, unified))) members = convertEach(members, () => unified);
     if ("kind" in members) return members;
   }
   if (type.kind === "map") return { kind: "map", element, entries: members as Map<string, Value> };

@@ -1,6 +1,7 @@
 export { convertValue, type Mismatch } from "./convert.ts";
 export { decodeMsgpack } from "./decode-msgpack.ts";
 export { decodeState } from "./decode-state.ts";
+export { depthOf } from "./depth.ts";
 export { encodeMsgpack } from "./encode-msgpack.ts";
 export { deeplyUnmarked, hasSensitivePart, mapInner, markPaths, markSensitive, unmarked } from "./marks.ts";
 export {

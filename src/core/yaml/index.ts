@@ -1,0 +1,1 @@
+export { keepLastLineOpen, withFlowIndented } from "./libyaml.ts";
