@@ -19,6 +19,12 @@ test("operations see each other, and give edits of the first text", () => {
   assert.deepEqual(files, [{ filename: "main.tf", text, edits: [{ start: 9, end: 17, text: "  b = [1, var.x]\n" }] }]);
 });
 
+test("a one-line block opens up although its argument has line breaks", () => {
+  const text = 'locals { z = [\n  "a",\n  "b"\n] }\n';
+  const { files } = edit({ ...file, text }, [{ kind: "set", address: "locals.y", value: 1 }]);
+  assert.equal(format(files[0].text).text, 'locals {\n  z = [\n    "a",\n    "b"\n  ]\n  y = 1\n}\n');
+});
+
 test("one refusal undoes all operations", () => {
   const cyclic = [];
   cyclic.push(cyclic);

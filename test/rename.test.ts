@@ -82,7 +82,7 @@ check "c" {
 
   test("warns that one with count loses the engine's implied move", () => {
     const warnings = (body) => codes(rename({ "a.tf": `resource "a_b" "a" {${body}}\n` }, "a_b.a", "b"));
-    assert.deepEqual([warnings(""), warnings(" count = 1 ")], [[], ["warning edit/address"]]);
+    assert.deepEqual([warnings(""), warnings(" count = 1 ")], [[], ["warning edit/follow-up"]]);
   });
 
   test("finds a name that JSON spells with escapes", () => {
@@ -216,13 +216,13 @@ resource "a_b" "c" {
 `;
     const json = String.raw`{"locals": {"e": "$${"{"}module.one[\"@\"]}"}}`.replace("$$", "$");
     const result = assertRenames({ ...files(uses), "b.tf.json": json }, "output", { within: "m" });
-    assert.deepEqual(codes(result), ["warning edit/address"]);
+    assert.deepEqual(codes(result), ["warning edit/follow-up"]);
   });
 
   test("warns where the module is used whole", () => {
     const uses = "locals {\n  a = module.one\n  b = module.one[local.old]\n  c = [for m in module.list : m]\n}\n";
     const { diagnostics } = assertRenames(files(uses), "output", { within: "m" });
-    assert.equal(diagnostics.filter(({ code }) => code === "edit/computed").length, 3);
+    assert.equal(diagnostics.filter(({ summary }) => summary === "The module is used whole here").length, 3);
   });
 
   test("reaches assertions, earlier runs and overrides in tests", () => {

@@ -245,7 +245,7 @@ test("a cycle is reported with its path", () => {
 });
 
 test("a long chain of locals is no deep recursion", () => {
-  const chain = Array.from({ length: 1200 }, (_, at) => `l${at} = local.l${at + 1} + 1`).join("\n");
+  const chain = Array.from({ length: 5000 }, (_, at) => `l${at} = local.l${at + 1} + 1`).join("\n");
   assert.equal(outputs(`locals {\n${chain}\nl5000 = 0\n}\noutput "o" { value = local.l0 }`).o, 5000);
 });
 
@@ -305,7 +305,7 @@ test("try and can do not hide a limit or a gap of ours", () => {
     'templatefile("t", {})',
   ]) {
     for (const wrapped of [`try(${text}, 0)`, `can(${text})`, `try(try(${text}), 0)`])
-      assert.deepEqual(codes(value(wrapped)), ["error resolve/invalid"], wrapped.slice(0, 60));
+      assert.deepEqual(codes(value(wrapped)), ["error hcl/evaluation"], wrapped.slice(0, 60));
     assert.equal(value(`false ? length([${text}]) : 1`).text, "1\n", text.slice(0, 60));
   }
   for (const text of ["0 / 0", 'tonumber("x")', 'yamldecode("[")', 'cidrsubnet("10.0.0.0/8", 8, 256)'])

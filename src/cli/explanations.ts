@@ -304,6 +304,18 @@ export const EXPLANATIONS: Readonly<Record<Code, Explanation>> = {
     meaning: "A string that looks like JSON was left as it is.",
     remedy: "Rewrite the string by hand if its exact text does not matter.",
   },
+  "lift/unproven": {
+    meaning: "An interpolation was lifted without proof that the document stays the same.",
+    remedy: "Make sure that its value never has a quote, a backslash or a line break, which jsonencode would escape.",
+  },
+  "lift/rewritten": {
+    meaning: "JSON strings became jsonencode, which gives the same documents with other spacing and order.",
+    remedy: "Read the next plan. A provider that compares the text may show an update.",
+  },
+  "edit/follow-up": {
+    meaning: "A rename may need a step by hand, because a use of the name could not be followed.",
+    remedy: "Do what the message says, and read the plan before you apply.",
+  },
   "edit/address": {
     meaning: "An address is malformed, or names nothing that can be read or changed.",
     remedy: 'Correct the address. "terrajson get" shows what an address matches.',

@@ -62,7 +62,7 @@ function renameInDraft(
   const detail =
     "For a stack whose last synthesis was applied, it has only moves. Remote modules are installed anew, in the newest version that each call allows.";
   return [
-    warning("edit/address", 'Names have changed, so run "init" and read the plan', detail, locatePath(job.directory)),
+    warning("edit/follow-up", 'Names have changed, so run "init" and read the plan', detail, locatePath(job.directory)),
   ];
 }
 
@@ -77,9 +77,7 @@ function liftDraft(draft: Draft): Diagnostic[] {
   // Their places would be those in a text that is never written.
   const advice = 'Run "terrajson lift" on the result to see why. With --unproven it takes more.';
   return [
-    ...(strings > 0
-      ? [warning("convert/unverified", `JSON strings that became jsonencode: ${strings}`, notice, at)]
-      : []),
+    ...(strings > 0 ? [warning("lift/rewritten", `JSON strings that became jsonencode: ${strings}`, notice, at)] : []),
     ...(skipped > 0
       ? [warning("lift/skipped", `JSON strings that were left as they are: ${skipped}`, advice, at)]
       : []),

@@ -50,7 +50,7 @@ function surroundings(directory: string): { directories: Directory[]; diagnostic
   const found = [...walks.flat(), ...above.filter(({ failure }) => !failure)];
   const directories = [...new Map(found.map((each) => [each.path, each])).values()];
   const unsearched = (summary: string, path: string): Diagnostic =>
-    warning("edit/address", summary, "If a module there calls this one, edit it by hand.", locatePath(path));
+    warning("edit/follow-up", summary, "If a module there calls this one, edit it by hand.", locatePath(path));
   const diagnostics = [
     ...directories.flatMap(({ path, failure }) =>
       failure ? unsearched("This directory could not be searched", path) : [],

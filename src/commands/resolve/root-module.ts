@@ -48,7 +48,7 @@ function calledDirectories(root: LoadedModule): string[] {
   for (const module of found.values())
     for (const call of module.index.calls.values()) {
       const callee = module.called(call);
-      if (typeof callee === "object" && callee.input.files.length > 0 && !found.has(callee.input.directory))
+      if (typeof callee === "object" && callee.index.files.length > 0 && !found.has(callee.input.directory))
         found.set(callee.input.directory, callee);
     }
   return [...found.keys()].filter((directory) => directory !== undefined);
@@ -95,7 +95,7 @@ export function openRootModule(root: string, options: ResolveOptions): { tree: T
     workspace: env.TF_WORKSPACE || optional(join(data, "environment"))?.text.trim() || "default",
     load(directory) {
       const index = modules.indexAt(directory, module);
-      if (index && index.module.files.length > 0) loaded.add(resolve(base, directory));
+      if (index && index.files.length > 0) loaded.add(resolve(base, directory));
       return index;
     },
     local: (path) => (existsSync(resolve(base, path)) ? withoutLinks(cleanPath(path), base) : cleanPath(path)),

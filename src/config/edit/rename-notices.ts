@@ -6,7 +6,7 @@ import type { Renaming } from "./rename-names.ts";
 import type { Folder } from "./rename-project.ts";
 
 export function describeOutsideUses({ kind, from, oldName }: Renaming, target: Folder): Diagnostic[] {
-  const notice = (summary: string, detail: string): Diagnostic[] => [warning("edit/address", summary, detail)];
+  const notice = (summary: string, detail: string): Diagnostic[] => [warning("edit/follow-up", summary, detail)];
   switch (kind) {
     case "variable":
       return notice(

@@ -45,7 +45,9 @@ export function renameOutputs(reference: Reference, holding: Holding, edits: Ren
   if (follower.start(holding) || reference.role !== "value") return;
   const detail =
     "Whatever reads the output from this value must be renamed by hand. Within try() or lookup(), the old name gives the fallback and no error.";
-  edits.diagnostics.push(warning("edit/computed", "The module is used whole here", detail, locateReference(reference)));
+  edits.diagnostics.push(
+    warning("edit/follow-up", "The module is used whole here", detail, locateReference(reference)),
+  );
 }
 
 /** Each method tells whether every use of the value was found. */

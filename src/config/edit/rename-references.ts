@@ -66,7 +66,7 @@ function renameInputs(call: Block, folder: Folder, edits: RenameEdits): void {
   const source = findArgument(body, "source");
   if (source && source.expression.kind !== "string" && folder !== edits.target) {
     const detail = "If it leads to the renamed module, change this call by hand.";
-    edits.diagnostics.push(warning("edit/computed", "This call's source is computed", detail, locateItem(source)));
+    edits.diagnostics.push(warning("edit/follow-up", "This call's source is computed", detail, locateItem(source)));
   }
   if (edits.callee(folder, labels[0] ?? "") !== edits.target) return;
   const escaped = findBlocks(body, "_").flatMap((block) => block.body.items);

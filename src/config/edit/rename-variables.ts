@@ -11,7 +11,7 @@ export function renameInVariables({ body }: ConfigFile, folder: Folder, edits: R
     if (item.kind !== "argument") continue;
     const address = `var.${item.name}`;
     const warn = (summary: string, detail: string): void => {
-      edits.diagnostics.push(warning("edit/address", summary, detail, locateItem(item)));
+      edits.diagnostics.push(warning("edit/follow-up", summary, detail, locateItem(item)));
     };
     if (home === edits.target) edits.use(address, () => placeOfItem(item));
     if (folder === edits.target || !edits.byOld.has(address)) continue;

@@ -95,7 +95,7 @@ function reportUnread(folder: Folder, file: ConfigFile, isNeeded: boolean, edits
   if (isNeeded) for (const each of errors) diagnostics.push(each);
   else if (errors[0] && (file.source.text === "" || mayMention(file.source, renamings))) {
     const detail = `If it uses the old name, edit it by hand. The cause: ${errors[0].summary}.`;
-    diagnostics.push(warning("edit/address", "This file could not be searched", detail, errors[0].subject));
+    diagnostics.push(warning("edit/follow-up", "This file could not be searched", detail, errors[0].subject));
   }
   const skipped = file.notes.find(isLanguageNote);
   if (!skipped || !isNeeded || !mayMention(file.source, renamings)) return;

@@ -50,7 +50,10 @@ export function rewriteSequence(style: TextStyle, sequence: Sequence, slots: rea
     sequence.kind === "body"
       ? slots.some((slot) => "print" in slot)
       : slots.length > 0 && sequence.entries.length === 0 && !sequence.startsInline;
-  const isOnOneLine = !sequence.isFile && !style.text.slice(sequence.start, sequence.end).includes("\n");
+  // The one argument of a one-line block may itself have line breaks.
+  const isOnOneLine =
+    !sequence.isFile &&
+    (layout.entries[0]?.startsLine === false || !style.text.slice(sequence.start, sequence.end).includes("\n"));
   const text =
     needsLines && isOnOneLine
       ? openUp(style, sequence, layout, slots)

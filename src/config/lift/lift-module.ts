@@ -113,7 +113,7 @@ class FileLifter {
       "The document stays the same unless the value holds a quote, a backslash or a control character. jsonencode escapes those, and the template did not.";
     for (const hole of unproven)
       this.diagnostics.push(
-        warning("edit/computed", "This interpolation was lifted without proof", detail, locate(source, hole)),
+        warning("lift/unproven", "This interpolation was lifted without proof", detail, locate(source, hole)),
       );
   }
 }
