@@ -4,16 +4,16 @@ import { CST, type Document, Lexer, visit } from "yaml";
 const OPENERS = new Set(["flow-map-start", "flow-seq-start"]);
 const CLOSERS = new Set(["flow-map-end", "flow-seq-end"]);
 const QUOTED = new Set(["single-quoted-scalar", "double-quoted-scalar"]);
-const MARKERS = new Set([CST.DOCUMENT, CST.FLOW_END, CST.SCALAR]);
+/** Tokens that stand for no text. */
+const MARKERS = new Set(["doc-mode", "flow-error-end", "scalar"]);
 
 /** The tokens of a text from `from` on, as if a document began there. */
 function* tokensOf(text: string, from: number): Generator<{ type: string; start: number; end: number }> {
   let [start, isScalar] = [from, false];
   for (const token of new Lexer().lex(text.slice(from))) {
-    const isMarker: boolean = !isScalar && MARKERS.has(token);
-    const type = isScalar ? "plain" : (CST.tokenType(token) ?? "");
-    isScalar = isMarker && token === CST.SCALAR;
-    const end = isMarker ? start : start + token.length;
+    const type: string = isScalar ? "plain" : (CST.tokenType(token) ?? "");
+    isScalar = type === "scalar";
+    const end = MARKERS.has(type) ? start : start + token.length;
     yield { type, start, end };
     start = end;
   }
