@@ -309,11 +309,11 @@ export const EXPLANATIONS: Readonly<Record<Code, Explanation>> = {
     remedy: "Make sure that its value never has a quote, a backslash or a line break, which jsonencode would escape.",
   },
   "lift/rewritten": {
-    meaning: "JSON strings became jsonencode, which gives the same documents with other spacing and order.",
+    meaning: "convert --lift changed JSON strings, whose bytes may now differ.",
     remedy: "Read the next plan. A provider that compares the text may show an update.",
   },
   "edit/follow-up": {
-    meaning: "A rename may need a step by hand, because a use of the name could not be followed.",
+    meaning: "A rename may need a step by hand.",
     remedy: "Do what the message says, and read the plan before you apply.",
   },
   "edit/address": {
