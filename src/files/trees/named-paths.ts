@@ -74,13 +74,34 @@ export function isBlank({ rest, path, user, isAdrift }: NamedPath): boolean {
   );
 }
 
-/** Whether a path from `NamedPath.path` fits an outline. It keeps all the ways to match at once, so it never backtracks. */
-function fits(outline: string, path: string): boolean {
-  // Most paths fail on their last character.
-  const last = outline.slice(-1);
-  if (last !== "/" && !GAPS.includes(last) && !path.endsWith(last)) return false;
+interface Prepared {
+  readonly pattern: string;
+  /** The text between its gaps and slashes. */
+  readonly pieces: readonly string[];
+}
+
+const MAX_PREPARED = 100_000;
+const preparedOutlines = new Map<string, Prepared>();
+
+function prepared(outline: string): Prepared {
+  const known = preparedOutlines.get(outline);
+  if (known) return known;
   // A gap before a slash may be the directory itself, and `..` may lead anywhere.
   const pattern = outline.replace(/^.*\/\.\.\//s, `${UNKNOWN_TEXT}/`).replace(/\/(?:\.?\/)+/g, "/");
+  const pieces = [...pattern]
+    .map((char) => (GAPS.includes(char) ? "/" : char))
+    .join("")
+    .split("/");
+  if (preparedOutlines.size === MAX_PREPARED) preparedOutlines.clear();
+  preparedOutlines.set(outline, { pattern, pieces });
+  return { pattern, pieces };
+}
+
+/** Whether a path from `NamedPath.path` fits an outline. It keeps all the ways to match at once, so it never backtracks. */
+function fits(outline: string, path: string): boolean {
+  const { pattern, pieces } = prepared(outline);
+  // Most paths lack one of its pieces of plain text.
+  if (!path.endsWith(pieces.at(-1) ?? "") || !pieces.every((piece) => path.includes(piece))) return false;
   let reached = [0];
   for (let at = 0; at < pattern.length && reached.length > 0; at++) {
     const char = pattern.charAt(at);
@@ -129,7 +150,8 @@ export function leadsTo({ kind, path, rest, isAbsolute: isElsewhere }: NamedPath
   if (kind === "module") return false;
   // An absolute directory, such as /tmp, is mostly on the machine that is being set up.
   if (rest === undefined) return path === file || ((kind === "mention" || kind === "word") && !isElsewhere);
-  const below = file.slice(path.length + (path.endsWith(sep) ? 0 : 1)).replaceAll(sep, "/");
+  const tail = file.slice(path.length + (path.endsWith(sep) ? 0 : 1));
+  const below = sep === "/" ? tail : tail.replaceAll(sep, "/");
   return (
     below !== "" &&
     (rest === UNKNOWN_TEXT || fits(rest, below) || (kind === "mention" && fits(`${rest}/${EVERY_PATH}`, below)))
