@@ -4,5 +4,6 @@ export { encodeDocument, findLoss } from "./encode.ts";
 export { printGeneric } from "./generic.ts";
 export { JsonValuePrinter } from "./json-value.ts";
 export { printHclItem } from "./print-hcl.ts";
+export { escapeUnits } from "./print-json.ts";
 export { readableNames } from "./readable-names.ts";
 export { reportNotes, sayOnce } from "./report.ts";

@@ -31,7 +31,8 @@ const LARGE_FILE = 1 << 20;
 const PREPEND =
   /[\u0600-\u0605\u06dd\u070f\u0890\u0891\u08e2\u0d4e\u{110bd}\u{110cd}\u{111c2}\u{111c3}\u{113d1}\u{1193f}\u{11941}\u{11a3a}\u{11a84}-\u{11a89}\u{11d46}\u{11f02}]/gu;
 
-function escapeUnits(char: string): string {
+/** A character as JSON's escapes of its UTF-16 units. */
+export function escapeUnits(char: string): string {
   return char.replace(/./gs, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }
 

@@ -2,7 +2,7 @@
 import { appendTo } from "../../core/collections/index.ts";
 import { type Code, type Expression, printBareText, quote } from "../../core/hcl/index.ts";
 import { type Json, jsonString, parseJson } from "../../core/json/index.ts";
-import { JsonValuePrinter } from "../convert/index.ts";
+import { escapeUnits, JsonValuePrinter } from "../convert/index.ts";
 import { foldConstant, isTemplate, readValue } from "../decode/index.ts";
 import type { ArgumentRule } from "../schema/index.ts";
 import type { Draft, DraftBlock } from "./drafts.ts";
@@ -100,9 +100,7 @@ export function blocksAsJson(blocks: readonly DraftBlock[], depth: number): Json
 const UNSAFE_IN_JSON = /[\p{Cf}\u0d4e\u{11000}-\u{11fff}]/gu;
 
 export function printJsonString(text: string): string {
-  return jsonString(text).replace(UNSAFE_IN_JSON, (char) =>
-    char.replace(/./gs, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`),
-  );
+  return jsonString(text).replace(UNSAFE_IN_JSON, escapeUnits);
 }
 
 /** A list of single values stays on one line up to this length. */
